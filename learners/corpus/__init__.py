@@ -1,0 +1,1 @@
+"""From documents to arrays: formats, sentences, phrases and the store of shards."""

@@ -1,0 +1,44 @@
+"""What every format yields, and what a shard stores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Offsets into a document's text, in characters."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table, or a list as a table of one column. Each row is a line of the document's text.
+
+    A row has one span a column, and an empty span for an empty cell.
+    """
+
+    rows: tuple[tuple[Span, ...], ...]
+    headers: tuple[str, ...] = ()
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    """A blank line ends a paragraph. So does a single line break, unless the text is hard-wrapped there."""
+
+    text: str
+    title: str = ""
+    date: str = ""
+    own_id: str = ""
+    url: str = ""
+    pages: tuple[int, ...] = ()
+    """The offset at which each page starts, where the format has pages."""
+    tables: tuple[Table, ...] = ()
+
+    @cached_property
+    def key(self) -> str:
+        """Derived from the content alone, so that the same document has the same key in every install."""
+        return blake2b(f"{self.title}\n{self.text}".encode(), digest_size=8).hexdigest()

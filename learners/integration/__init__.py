@@ -1,0 +1,1 @@
+"""From many readers' scores to one consistent set of beliefs."""
