@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Span(NamedTuple):
-    """Offsets into a document's text, in characters."""
+    """Offsets into a document's text, in characters. The title lies before the text, at negative offsets."""
 
     start: int
     end: int
@@ -42,3 +42,14 @@ class Document:
     def key(self) -> str:
         """Derived from the content alone, so that the same document has the same key in every install."""
         return blake2b(f"{self.title}\n{self.text}".encode(), digest_size=8).hexdigest()
+
+    @property
+    def heading(self) -> str:
+        """What stands before offset zero."""
+        return f"{self.title}\n\n"
+
+    def excerpt(self, span: Span) -> str:
+        """The words at a span, whether in the title or in the text."""
+        if span.start >= 0:
+            return self.text[span.start : span.end]
+        return self.heading[span.start : span.end]

@@ -1,0 +1,83 @@
+"""The few array idioms that stand in for loops over tokens, mentions and claims."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array = NDArray[Any]
+Matrix = sparse.csr_array
+
+
+def shifted(values: Array, by: int) -> Array:
+    """Each position's neighbour `by` places on; zero past either end."""
+    moved = np.zeros_like(values)
+    if by > 0:
+        moved[:-by] = values[by:]
+    else:
+        moved[-by:] = values[:by]
+    return moved
+
+
+def ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
+    """Every position in a set of ranges, and the range that each belongs to."""
+    owner = np.repeat(np.arange(len(starts), dtype=np.int32), lengths)
+    return np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner], owner
+
+
+def covered(size: int, starts: Array, ends: Array) -> Array:
+    """Which of `size` positions lie in any of the ranges."""
+    inside = np.zeros(size, bool)
+    inside[ranges(starts, ends - starts)[0]] = True
+    return inside
+
+
+def last_true(mask: Array) -> Array:
+    """For each position, the latest one up to it at which the mask holds, or zero."""
+    return np.maximum.accumulate(np.where(mask, np.arange(len(mask), dtype=np.int32), 0))
+
+
+def encode(values: Array) -> tuple[Array, Array]:
+    """The distinct values in order, and each value's place among them."""
+    column = pl.Series(values)
+    distinct = column.unique().sort().to_numpy()
+    return distinct, find(distinct, values)
+
+
+def find(keys: Array, wanted: Array) -> Array:
+    """The place of each wanted value among distinct keys, or -1."""
+    places = pl.DataFrame({"key": keys, "place": np.arange(len(keys), dtype=np.int32)})
+    found = pl.DataFrame({"key": wanted.astype(keys.dtype, copy=False)}).join(
+        places, on="key", how="left", maintain_order="left"
+    )
+    return found["place"].fill_null(-1).to_numpy(writable=True)
+
+
+def best_of(groups: Array, *merits: Array) -> Array:
+    """The position of each group's best element, by each merit in turn and then by coming first."""
+    order = np.lexsort((*(-merit.astype(np.float64) for merit in reversed(merits)), groups))
+    return order[np.flatnonzero(np.diff(groups[order], prepend=-1) != 0)] if len(order) else order
+
+
+def rank_within(groups: Array, merit: Array) -> Array:
+    """Each element's place in its group, from zero for the best; ties go to the earlier."""
+    order = np.lexsort((-merit, groups))
+    rank = np.empty(len(order), np.int32)
+    rank[order] = np.arange(len(order)) - last_true(np.diff(groups[order], prepend=-1) != 0)
+    return rank
+
+
+def tally(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None) -> Matrix:
+    """How often each row meets each column."""
+    values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
+    return sparse.coo_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape).tocsr()
+
+
+def unit_rows(vectors: Any) -> Any:
+    """Rows, dense or sparse, scaled to length one; empty rows stay empty."""
+    if sparse.issparse(vectors):
+        lengths = np.sqrt(vectors.power(2).sum(axis=1))
+        return (sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ vectors).tocsr()
+    return vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-9)[:, None]

@@ -1,0 +1,106 @@
+"""Documents to arrays of sentences, words and phrases. Each document is read by itself, whatever its neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntFlag
+
+import numpy as np
+import polars as pl
+
+from learners.arrays import Array, covered, shifted
+from learners.corpus.casing import restore_case
+from learners.corpus.document import Document
+from learners.corpus.lexicon import Tag
+from learners.corpus.phrases import Spans, dates_apart, find_phrases, runs
+from learners.corpus.sentences import find_sentences
+from learners.corpus.tagging import tag_tokens
+from learners.corpus.tokens import Tokens, Vocabulary, tokenize
+
+
+class Mark(IntFlag):
+    """What is known of a token beside its word and class."""
+
+    JOINED = 1  # it carries on a run of nouns
+    GUESSED = 2  # its case was restored by guess
+    ASIDE = 4  # it stands in brackets
+    QUOTED = 8  # a quotation mark stood before it
+    CELL = 16  # it stands in a table
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """Sentences end to end, each opened by a START token, with quotation marks gone and asides moved to its end."""
+
+    vocabulary: Vocabulary
+    word: Array
+    tag: Array
+    mark: Array
+    start: Array
+    """Each token's offset in its document. A START token spans its whole sentence."""
+    width: Array
+    document: Array
+    phrases: Spans
+
+
+def parse(documents: Sequence[Document]) -> Parsed:
+    # A closing full stop gives every document a token, and the last sentence an end to look at.
+    tokens = tokenize([f"{document.heading}{document.text}" for document in documents] + [". . ."])
+    origin = np.array([len(document.heading) for document in documents] + [0], np.int32)[tokens.text]
+    cell, cell_start = _cells(documents, tokens, origin)
+    starts, aside = find_sentences(tokens, cell_start | (cell != shifted(cell, -1)))
+    word, guessed = restore_case(tokens, starts)
+    vocabulary = tokens.vocabulary
+    word = _drop_final_dots(vocabulary, word, starts)
+
+    quote = (vocabulary["tag"] == Tag.QUOTE)[word]
+    mark = guessed * Mark.GUESSED.value | aside * Mark.ASIDE.value | cell * Mark.CELL.value
+    mark |= shifted(quote, -1) * Mark.QUOTED.value
+    first = np.flatnonzero(starts)
+    last = np.append(first[1:], len(word)) - 1
+    sentence = np.cumsum(starts) - 1
+    kept = np.flatnonzero(~quote)
+    source = np.concatenate([first, kept])
+    order = np.argsort(np.concatenate([np.arange(len(first)) * 3, sentence[kept] * 3 + 1 + aside[kept]]), kind="stable")
+    opens, source = order < len(first), source[order]
+
+    word = np.where(opens, 0, word[source])
+    mark = np.where(opens, mark[source] & Mark.CELL.value, mark[source]).astype(np.uint8)
+    end = np.where(opens, tokens.end[last][sentence[source]], tokens.end[source])
+    tag = tag_tokens(vocabulary, word)
+    interrupted = np.diff(source, prepend=0) > 1
+    joined = runs(tag, interrupted | dates_apart(vocabulary, word, tag))
+    size = int(np.searchsorted(tokens.text[source], len(documents)))
+    return Parsed(
+        vocabulary,
+        word[:size],
+        tag[:size],
+        (mark | joined * np.uint8(Mark.JOINED))[:size],
+        start=(tokens.start - origin)[source][:size],
+        width=(end - tokens.start[source])[:size],
+        document=tokens.text[source][:size],
+        phrases=find_phrases(vocabulary, word, tag, joined),
+    )
+
+
+def _cells(documents: Sequence[Document], tokens: Tokens, origin: Array) -> tuple[Array, Array]:
+    """Which tokens lie in a table's cell, and which start one. Each cell is read as a sentence of its own."""
+    cells = [
+        (number << 32, *span)
+        for number, document in enumerate(documents)
+        for table in document.tables
+        for row in table.rows
+        for span in row
+    ]
+    base, start, end = np.array(cells, np.int64).reshape(-1, 3).T
+    place = (tokens.text.astype(np.int64) << 32) + tokens.start - origin
+    first, after = np.searchsorted(place, base + start), np.searchsorted(place, base + end)
+    starts = np.zeros(len(place), bool)
+    starts[first] = True
+    return covered(len(place), first, after), starts
+
+
+def _drop_final_dots(vocabulary: Vocabulary, word: Array, starts: Array) -> Array:
+    """At the end of a sentence, the "C." of "vitamin C." is no initial."""
+    final = np.flatnonzero(shifted(starts, 1) & vocabulary.matching(r"^\p{Lu}\.$")[word])
+    word[final] = vocabulary.ids(pl.Series(vocabulary.words.gather(word[final])).str.strip_suffix("."))
+    return word

@@ -1,0 +1,86 @@
+"""Noun phrases, as spans of tokens.
+
+A run of nouns, adjectives and names may hold several phrases: "severe renal failure" holds "renal failure", and
+"cisplatin therapy" holds "cisplatin". All are kept here. Which of them are terms is for the whole corpus to say.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from learners.arrays import Array, last_true, shifted
+from learners.corpus.lexicon import NOMINALS, NOUNS, Tag, among
+from learners.corpus.tokens import Vocabulary
+
+LONGEST_PHRASE = 10  # tokens
+LONGEST_TERM = 5  # tokens, of a phrase that ends in a common noun
+TITLES = (
+    "Mr Mr. Mrs Mrs. Ms Ms. Miss Dr Dr. Prof Prof. Professor Sir Dame President Minister Chancellor Secretary Senator "
+    "Sen. Rep. Gov. Governor Mayor Chairman Chairwoman Executive CEO Officer Director Judge Gen. Captain Coach Rev."
+)
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+_MONTHS = "January February March April May June July August September October November December"
+
+
+class Spans(NamedTuple):
+    start: Array
+    end: Array
+
+
+def runs(tag: Array, parted: Array) -> Array:
+    """Which tokens carry on the run of the token before them."""
+    before = shifted(tag, -1)
+    carries_on = among(tag, *NOMINALS) & among(before, *NOMINALS) & ~parted
+    carries_on &= (tag != Tag.NAME) | (before == Tag.NAME)  # "the composer | Mozart"
+    return carries_on & ~((tag == Tag.ADJECTIVE) & (before == Tag.PLURAL))
+
+
+def dates_apart(vocabulary: Vocabulary, word: Array, tag: Array) -> Array:
+    """Breaks that keep days and months out of the names beside them: "told Reuters | Monday"."""
+    number = tag == Tag.NUMBER
+    date = vocabulary.listed(_WEEKDAYS)[word] | (
+        vocabulary.listed(_MONTHS)[word] & (shifted(number, 1) | shifted(number, -1))
+    )
+    return date | shifted(date, -1)
+
+
+def find_phrases(vocabulary: Vocabulary, word: Array, tag: Array, joined: Array) -> Spans:
+    """Every phrase, in order of start and then of end."""
+    name = tag == Tag.NAME
+    name_start = name & ~joined
+    name_end = name & ~shifted(name & joined, 1)
+    names = Spans(np.flatnonzero(name_start), np.flatnonzero(name_end) + 1)
+
+    titled = np.flatnonzero(name & joined & shifted(vocabulary.listed(TITLES)[word], -1))
+    found = [
+        names,
+        Spans(titled, names.end[np.searchsorted(names.end, titled, side="right")]),
+        *_linked_names(vocabulary, word, names),
+        *_terms(tag, joined, name_start),
+    ]
+    start, end = (np.concatenate(side) for side in zip(*found, strict=True))
+    packed = np.unique((start.astype(np.int64) * 16 + (end - start))[end - start <= LONGEST_PHRASE])
+    return Spans(packed // 16, packed // 16 + packed % 16)
+
+
+def _linked_names(vocabulary: Vocabulary, word: Array, names: Spans) -> list[Spans]:
+    """ "Gulf of Mexico", "Catherine the Great", "Trinidad and Tobago", "People's Republic of China"."""
+    end, gap = names.end[:-1], names.start[1:] - names.end[:-1]
+    linked = (gap == 1) & vocabulary.listed("of for and the 's on")[word[end]]
+    linked |= (gap == 2) & vocabulary.listed("of for and")[word[end]] & vocabulary.listed("the")[shifted(word, 1)[end]]
+    pairs, triples = np.flatnonzero(linked), np.flatnonzero(linked & shifted(linked, 1))
+    return [Spans(names.start[pairs], names.end[pairs + 1]), Spans(names.start[triples], names.end[triples + 2])]
+
+
+def _terms(tag: Array, joined: Array, name_start: Array) -> list[Spans]:
+    """Stretches of a run that end in a common noun and cut no name, and the likes of "Alzheimer's disease"."""
+    run_start = last_true(~joined)
+    last = np.flatnonzero(among(tag, *NOUNS) | ((tag == Tag.SYMBOL) & joined))
+    may_start = among(tag, *NOUNS, Tag.ADJECTIVE) | name_start | ((tag == Tag.SYMBOL) & ~joined)
+    found = []
+    for length in range(1, LONGEST_TERM + 1):
+        last = last[last - length + 1 >= run_start[last]]
+        start = (last - length + 1)[may_start[last - length + 1]]
+        found.append(Spans(start, start + length))
+    owned = np.flatnonzero((tag == Tag.POSSESSIVE) & shifted(tag == Tag.NAME, -1) & shifted(among(tag, *NOUNS), 1))
+    return [*found, Spans(run_start[owned - 1], owned + 2)]

@@ -1,0 +1,128 @@
+"""The corpus store: immutable shards, each a few Parquet files that share a name.
+
+A shard's name derives from its documents, so writing it twice does no harm. Each file is written under a temporary
+name and renamed, and the caller lists a shard as live only once `write` has returned.
+"""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+import numpy as np
+import polars as pl
+
+from learners.corpus.document import Document, Span, Table
+from learners.corpus.lexicon import Tag
+from learners.corpus.parse import Parsed, parse
+from learners.errors import InputError
+
+FORMAT_VERSION = 1
+DOCUMENTS_A_GROUP = 128  # showing one sentence reads one row group
+_DOCUMENT_SCHEMA = pl.Schema(
+    dict.fromkeys(("key", "title", "date", "own_id", "url", "text", "tables"), pl.String())
+    | {"pages": pl.List(pl.Int32)}
+)
+
+
+class Shard(NamedTuple):
+    name: str
+    words: Mapping[str, int]
+    """How many each document has, by its key."""
+
+
+class Store:
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        marker = self.folder / "format"
+        if not marker.exists():
+            with self.replacing("format") as path:
+                path.write_text(f"{FORMAT_VERSION}\n")
+        if (version := int(marker.read_text())) > FORMAT_VERSION:
+            raise InputError(
+                f"The corpus store in {self.folder} has format {version}, and this NELL reads up to "
+                f"{FORMAT_VERSION}. Upgrade NELL."
+            )
+
+    def write(self, documents: Sequence[Document]) -> Shard:
+        """Read the documents and store them as one shard."""
+        documents = sorted({document.key: document for document in documents}.values(), key=lambda d: d.key)
+        keys = [document.key for document in documents]
+        name = blake2b("".join(keys).encode(), digest_size=10).hexdigest()
+        parsed = parse(documents)
+        for part, frame in _frames(documents, parsed).items():
+            with self.replacing(f"{name}.{part}.parquet") as path:
+                group = DOCUMENTS_A_GROUP if part == "documents" else None
+                frame.write_parquet(path, compression_level=1, row_group_size=group, statistics=part == "documents")
+        is_word = (parsed.tag != Tag.START) & (parsed.tag < Tag.POSSESSIVE) & (parsed.start >= 0)
+        counts = np.bincount(parsed.document[is_word], minlength=len(keys))
+        return Shard(name, dict(zip(keys, counts.tolist(), strict=True)))
+
+    def read(self, shard: str, keys: Collection[str]) -> dict[str, Document]:
+        wanted = self.scan(shard, "documents").filter(pl.col("key").is_in(list(keys)))
+        return dict(_documents(wanted.collect()))
+
+    def rewrite(self, shards: Sequence[str], without: Collection[str] = ()) -> Shard:
+        """Write one shard with the documents of several, less some. The old shards stay until they are deleted."""
+        kept = [self.scan(shard, "documents").filter(~pl.col("key").is_in(list(without))) for shard in shards]
+        return self.write([document for _, document in _documents(pl.concat(kept).collect())])
+
+    def delete(self, shard: str) -> None:
+        for path in self.folder.glob(f"{shard}.*"):
+            path.unlink(missing_ok=True)
+
+    def scan(self, shard: str, part: str) -> pl.LazyFrame:
+        """One of a shard's tables: `documents`, `sizes`, `words`, `tokens` or `phrases`."""
+        return pl.scan_parquet(self.folder / f"{shard}.{part}.parquet", glob=False)
+
+    @contextmanager
+    def replacing(self, name: str) -> Iterator[Path]:
+        """A path to write to, which takes the name only once it is whole."""
+        target = self.folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary = target.with_name(f"{target.name}.{uuid4().hex}.tmp")
+        try:
+            yield temporary
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataFrame]:
+    used = np.zeros(len(parsed.vocabulary), bool)
+    used[parsed.word] = True
+    rows = [
+        (d.key, d.title, d.date, d.own_id, d.url, d.text, json.dumps([vars(table) for table in d.tables]), d.pages)
+        for d in documents
+    ]
+    texts = pl.DataFrame(rows, _DOCUMENT_SCHEMA, orient="row")
+    start, end = parsed.phrases
+    return {
+        "documents": texts,
+        "sizes": texts.select("key", tokens=np.bincount(parsed.document, minlength=len(documents))),
+        "words": parsed.vocabulary.words.filter(used).to_frame("word"),
+        "tokens": pl.DataFrame(
+            {
+                "word": (np.cumsum(used, dtype=np.int32) - 1)[parsed.word],
+                "tag": parsed.tag,
+                "mark": parsed.mark,
+                "step": np.diff(parsed.start, prepend=np.int32(0)),  # small numbers compress, where offsets do not
+                "width": parsed.width,
+            }
+        ),
+        "phrases": pl.DataFrame(
+            {"step": np.diff(start, prepend=0).astype(np.int32), "length": (end - start).astype(np.uint8)}
+        ),
+    }
+
+
+def _documents(frame: pl.DataFrame) -> Iterator[tuple[str, Document]]:
+    for key, title, date, own_id, url, text, tables, pages in frame.iter_rows():
+        restored = tuple(
+            Table(tuple(tuple(Span(*cell) for cell in row) for row in t["rows"]), tuple(t["headers"]), t["caption"])
+            for t in json.loads(tables)
+        )
+        yield key, Document(text, title, date, own_id, url, tuple(pages), restored)
