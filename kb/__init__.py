@@ -1,0 +1,1 @@
+"""The knowledge base: what is stored, and every rule about changing it."""

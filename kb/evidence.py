@@ -1,0 +1,70 @@
+"""Why NELL holds a belief: its sentences, read from the corpus store, its history, and what leans on it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import F, QuerySet
+
+from kb import bulk
+from kb.models import Belief, Document, Event, Reliance
+from kb.store import corpus_store
+from learners.corpus import document
+from learners.outcome import Evidence
+from learners.snapshot import Claim
+
+
+class Quote(NamedTuple):
+    evidence: Evidence
+    text: str
+    title: str
+    url: str
+    page: int | None
+
+    @property
+    def pieces(self) -> list[tuple[str, str]]:
+        """The sentence in order, each piece with its role: "subject", "object" or "" for the words around them."""
+        start = self.evidence.sentence.start
+        marks = [(self.evidence.subject, "subject"), (self.evidence.object, "object")]
+        pieces, done = [], 0
+        for span, role in sorted((span, role) for span, role in marks if span):
+            if done <= span.start - start < len(self.text):
+                pieces += [
+                    (self.text[done : span.start - start], ""),
+                    (self.text[span.start - start : span.end - start], role),
+                ]
+                done = span.end - start
+        return [piece for piece in [*pieces, (self.text[done:], "")] if piece[0]]
+
+
+def quotes(beliefs: Sequence[Belief], most: int | None = None) -> list[list[Quote]]:
+    """Each belief's evidence as text, reading each shard once. Evidence from a removed document is left out."""
+    wanted = [belief.reasons.evidence[:most] for belief in beliefs]
+    texts = read_documents(each.document for evidence in wanted for each in evidence)
+    return [[_quote(each, texts[each.document]) for each in evidence if each.document in texts] for evidence in wanted]
+
+
+def read_documents(keys: Iterable[str]) -> dict[str, document.Document]:
+    by_shard: dict[str, list[str]] = defaultdict(list)
+    for batch in bulk.batches(set(keys)):
+        for key, shard in Document.objects.filter(key__in=batch, hidden=False).values_list("key", "shard"):
+            by_shard[shard].append(key)
+    return {key: text for shard, keys in by_shard.items() for key, text in corpus_store().read(shard, keys).items()}
+
+
+def history(claim: Claim) -> QuerySet[Event]:
+    """The claim's changes of status, latest first. Each event's `change` says who or which iteration, and when."""
+    events = Event.objects.visible().of(claim).exclude(before=F("after"))
+    return events.select_related("change__user").order_by("-change__sequence", "-id")
+
+
+def leaning_on(claim: Claim) -> QuerySet[Belief]:
+    """The current beliefs that this claim helped to teach, or that follow from it."""
+    return Belief.objects.current().filter(id__in=Reliance.objects.of(claim).values("belief"), ruling="")
+
+
+def _quote(evidence: Evidence, source: document.Document) -> Quote:
+    start, end = evidence.sentence
+    page = bisect_right(source.pages, start) if source.pages else None
+    return Quote(evidence, source.text[start:end], source.title, source.url, page)

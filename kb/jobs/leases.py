@@ -1,0 +1,81 @@
+"""Who may work on a job.
+
+A worker claims a job by conditional UPDATE and renews its lease as it works. Each claim has a new `holder`, so a
+worker that was given up for dead finds that its writes are refused.
+"""
+
+import os
+import secrets
+import socket
+from datetime import timedelta
+
+import psutil
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from kb.models import Job
+
+LEASE = timedelta(seconds=30)
+"""Long enough to outlast a busy database, and short enough that a lost host's jobs soon move on."""
+PICK_UP = timedelta(seconds=2)
+"""Any live worker claims a new job within this time."""
+
+
+class LeaseLostError(Exception):
+    """The job was cancelled, or another worker has it now."""
+
+
+def claim(id: int) -> Job | None:
+    holder = f"{_host()} {os.getpid()} {secrets.token_hex(4)}"
+    pending = Job.objects.filter(pk=id, status=Job.Status.PENDING)
+    pending.update(status=Job.Status.RUNNING, holder=holder, lease=Now() + LEASE, attempts=F("attempts") + 1)
+    return Job.objects.filter(pk=id, holder=holder).first()
+
+
+def renew(job: Job) -> None:
+    """Inside a transaction, this also keeps the job from changing hands until the commit."""
+    if not _held(job).update(lease=Now() + LEASE):
+        raise LeaseLostError
+
+
+def note_step(job: Job) -> None:
+    if not _held(job).update(lease=Now() + LEASE, step=job.step):
+        raise LeaseLostError
+
+
+def finish(job: Job, status: Job.Status = Job.Status.DONE, error: str = "") -> bool:
+    """Give up the lease, with the job's new status. Returns whether it was still held."""
+    return bool(_held(job).update(status=status, error=error, lease=None))
+
+
+def hand_back(job: Job) -> None:
+    """The worker is stopping, which is not the job's fault and costs it no attempt."""
+    _held(job).update(status=Job.Status.PENDING, lease=None, attempts=F("attempts") - 1)
+
+
+def release_abandoned() -> None:
+    """Make pending again each job whose lease has run out, or whose holder was a process of this host that died."""
+    for job in Job.objects.filter(status=Job.Status.RUNNING).annotate(expired=Q(lease__lt=Now())):
+        host, process, _ = job.holder.rsplit(" ", 2)
+        if job.expired or (host == _host() and not _alive(int(process))):
+            _held(job).update(status=Job.Status.PENDING, lease=None, error="its worker died")
+
+
+def just_queued() -> Q:
+    return Q(attempts=0, holder="", created__gt=timezone.now() - PICK_UP)
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, holder=job.holder)
+
+
+def _host() -> str:
+    return socket.gethostname()
+
+
+def _alive(process: int) -> bool:
+    try:
+        return psutil.Process(process).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

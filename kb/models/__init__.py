@@ -1,0 +1,37 @@
+"""The tables, a file to a subject. Read them freely; change them through the functions of `kb`."""
+
+from kb.models.beliefs import HELD, Belief, Event, Reasons, Reliance, Status
+from kb.models.concepts import Concept, Name, Redirect
+from kb.models.iterations import Feature, Iteration, Progress, Rule, Run
+from kb.models.jobs import Job
+from kb.models.labels import Label
+from kb.models.predicates import Predicate
+from kb.models.sources import Document, File, Occurrence, Shard, Source
+from kb.models.state import Change, State
+
+__all__ = [
+    "HELD",
+    "Belief",
+    "Change",
+    "Concept",
+    "Document",
+    "Event",
+    "Feature",
+    "File",
+    "Iteration",
+    "Job",
+    "Label",
+    "Name",
+    "Occurrence",
+    "Predicate",
+    "Progress",
+    "Reasons",
+    "Redirect",
+    "Reliance",
+    "Rule",
+    "Run",
+    "Shard",
+    "Source",
+    "State",
+    "Status",
+]

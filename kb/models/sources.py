@@ -1,0 +1,84 @@
+"""Where text came from, and where it is kept. The text itself is in the corpus store."""
+
+from django.db import models
+from django.utils import timezone
+
+
+class Source(models.Model):
+    class Kind(models.TextChoices):
+        PATH = "path"
+        UPLOAD = "upload"
+        WEB = "web"
+
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.PATH)
+    location = models.TextField(unique=True, help_text="An absolute path or a URL.")
+    name = models.TextField(help_text="What to show.")
+    added = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class File(models.Model):
+    """One version of a file. The version before it is dropped once this one has been read."""
+
+    class Outcome(models.TextChoices):
+        PENDING = "pending"
+        READ = "read"
+        DUPLICATE = "duplicate"
+        SKIPPED = "skipped"
+        FAILED = "failed", "Failed through no fault of the file, so adding it again tries again"
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="files")
+    path = models.TextField(help_text="Where a worker reads it.")
+    name = models.TextField(help_text="Its path within the source, or its URL.")
+    size = models.BigIntegerField()
+    version = models.CharField(max_length=64, help_text="Differs when the content may differ.")
+    outcome = models.CharField(max_length=9, choices=Outcome, default=Outcome.PENDING, db_index=True)
+    reason = models.TextField(default="")
+    documents = models.IntegerField(null=True, help_text="How many it holds. Null until it has been parsed.")
+    omissions = models.JSONField(default=list, help_text="The name and reason of each part that was skipped.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Shard(models.Model):
+    """A live shard of the corpus store."""
+
+    name = models.CharField(primary_key=True, max_length=100)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Document(models.Model):
+    key = models.CharField(primary_key=True, max_length=16)
+    shard = models.ForeignKey(Shard, models.DO_NOTHING, db_constraint=False, related_name="documents")
+    title = models.TextField(default="")
+    words = models.IntegerField()
+    hidden = models.BooleanField(default=False, help_text="Removed, and waiting for its shard to be rewritten.")
+
+    class Meta:
+        indexes = [models.Index(fields=["shard"], condition=models.Q(hidden=True), name="document_hidden")]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+
+class Occurrence(models.Model):
+    """A document as one file has it."""
+
+    file = models.ForeignKey(File, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="occurrences")
+    position = models.IntegerField()
+    document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, related_name="occurrences")
+    first = models.BooleanField(help_text="Whether it brought the document into the corpus.")
+    own_id = models.TextField(default="")
+    date = models.TextField(default="")
+    url = models.TextField(default="")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["file", "position"], name="one_occurrence")]
+
+    def __str__(self) -> str:
+        return f"{self.file} #{self.position}"

@@ -1,0 +1,1 @@
+"""The fronts over the knowledge base: the site, the API and the command line."""

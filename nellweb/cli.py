@@ -1,0 +1,43 @@
+"""The `nell` command: Django's command line, with a help page that lists our commands alone."""
+
+import os
+import sys
+from difflib import get_close_matches
+from importlib import metadata
+from pathlib import Path
+
+import django
+from django.core.management import execute_from_command_line, find_commands, get_commands, load_command_class
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nellweb.settings")
+    match sys.argv[1:]:
+        case [] | ["-h" | "--help" | "help"]:
+            print(_overview())
+        case ["--version"]:
+            print(metadata.version("nell"))
+        case [name, *_]:
+            django.setup()
+            if name != "help" and name not in get_commands():
+                close = get_close_matches(name, _our_commands(), n=1)
+                hint = f"Did you mean `nell {close[0]}`?" if close else "`nell --help` lists them."
+                sys.exit(f"There is no command {name!r}. {hint}")
+            execute_from_command_line(["nell", *sys.argv[1:]])
+
+
+def _our_commands() -> list[str]:
+    return sorted(find_commands(str(Path(__file__).parent / "management")))
+
+
+def _overview() -> str:
+    django.setup()
+    lines = [f"  {name:<10} {load_command_class('nellweb', name).help}" for name in _our_commands()]
+    return "\n".join(
+        [
+            "NELL reads your text and grows a knowledge base.\n\nUsage: nell COMMAND [OPTIONS]\n",
+            *lines,
+            "\nStart with `nell demo`. `nell COMMAND --help` explains each command.",
+            "State lives in the folder NELL_HOME (default ./nell-data).",
+        ]
+    )
