@@ -243,7 +243,7 @@ def _split(text: str, name: str, wanted: _Wanted) -> Grid:
     if separator is None:
         rows = [[_unquoted(line.strip())] for line in io.StringIO(text, newline=None)]
         return Grid(name, rows, range(1, len(rows) + 1))
-    if '"' not in text or (separator == "\t" and not _quotes_cells(text)):
+    if '"' not in text or (separator == "\t" and not quotes_cells(text)):
         rows = list(_reader(text, separator, quoted=False))
         return Grid(name, rows, range(1, len(rows) + 1))
     # Spaces that pad a closing quote would trip the strict reader, which is what notices a quote left open.
@@ -270,7 +270,7 @@ def _unquoted(line: str) -> str:
     return line[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', line) else line
 
 
-def _quotes_cells(text: str) -> bool:
+def quotes_cells(text: str) -> bool:
     """Whether a TSV's quotation marks are CSV quoting, and not part of names such as `"Weird Al" Yankovic`.
 
     They are if each belongs to a well quoted cell, and either some cell needs its quotes or most lines have them.

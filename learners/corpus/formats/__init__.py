@@ -1,38 +1,34 @@
-"""Files in, documents out."""
+"""Files in, documents out.
 
-import gzip
+Reading streams, and never raises for a bad file: whatever is not read comes back as a `Skipped` that says why.
+A format is one module with a `read(file)` generator, and one line in `catalogue.FORMATS`.
+"""
+
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
-import orjson
-
-from learners.corpus.document import Document
-from learners.corpus.formats.outcomes import Choice, Fields, Skipped
-from learners.decoding import decode
+from learners.corpus.formats.catalogue import read_file, read_response
+from learners.corpus.formats.file import Allowance, File
+from learners.corpus.formats.outcomes import Choice, Fields, Item, Skipped
 
 __all__ = ["Choice", "Fields", "Skipped", "read", "read_bytes"]
 
 
-def read(path: Path, name: str = "", fields: Fields | None = None) -> Iterator[Document | Skipped]:
-    name, fields = name or path.name, fields or Fields()
+def read(path: Path, name: str = "", fields: Fields | None = None) -> Iterator[Item]:
+    """The documents in a file. `name` is what its owner calls it: that gives the extension, and names the skips."""
+    name = name or path.name
     try:
-        with (gzip.open if name.endswith(".gz") else open)(path, "rb") as file:
-            if ".jsonl" not in name:
-                yield from read_bytes(file.read(), name)
-                return
-            for line in file:
-                if line.strip():
-                    record = orjson.loads(line)
-                    yield Document(
-                        record[fields.text or "text"],
-                        record.get(fields.title or "title", ""),
-                        record.get(fields.date or "date", ""),
-                        str(record.get("id", "")),
-                        record.get("url", ""),
-                    )
-    except Exception as error:
-        yield Skipped(name, f"It is damaged: {error}.")
+        if path.exists() and not path.is_file():
+            yield Skipped(name, "It is not a regular file.")
+            return
+        with path.open("rb") as stream:
+            yield from read_file(File(name, stream, fields or Fields(), Allowance.for_size(path.stat().st_size)))
+    except OSError as error:
+        yield Skipped(name, f"It cannot be opened: {error.strerror}.")
 
 
-def read_bytes(body: bytes, url: str, content_type: str = "") -> Iterator[Document | Skipped]:
-    yield Document(decode(body))
+def read_bytes(body: bytes, url: str, content_type: str = "", fields: Fields | None = None) -> Iterator[Item]:
+    """The documents in a response from the web. Each has `url`, unless it is a record that names its own."""
+    file = File(url, io.BytesIO(body), fields or Fields(), Allowance.for_size(len(body)))
+    return read_response(file, content_type)

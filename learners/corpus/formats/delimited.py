@@ -1,0 +1,66 @@
+"""CSV and TSV with any usual separator, streamed."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from learners.corpus.formats.file import MAX_WHOLE_BYTES, TOO_LARGE, File
+from learners.corpus.formats.outcomes import Item, Skipped
+from learners.corpus.formats.records import TEXT
+from learners.corpus.formats.sheet import Line, read_sheet
+from learners.errors import InputError
+from learners.tabular import SEPARATORS, heading_key, likeliest_separators, quotes_cells
+
+
+def read(file: File) -> Iterator[Item]:
+    blocks = file.blocks()
+    start = next(blocks, "")
+    separator = _separator(start)
+    quoted = separator != "\t" or '"' not in start or quotes_cells(start + '"' * (start.count('"') % 2))
+    skipped: list[Skipped] = []
+    yield from read_sheet(file, _rows(file, _lines(chain([start], blocks)), separator, quoted, skipped))
+    yield from skipped
+
+
+def _separator(start: str) -> str:
+    """Prose is full of commas, so a header that names the text column has the first word."""
+    top = [line for line in start[:4096].split("\n") if line.strip()][:5]
+    for line in top:
+        for separator in SEPARATORS:
+            if any(heading_key(cell) in TEXT for cell in line.split(separator)) and separator in line:
+                return separator
+        if heading_key(line) in TEXT:
+            return "\0"
+    best = likeliest_separators(start)
+    return best[0] if best else "\0"
+
+
+def _lines(blocks: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for block in blocks:
+        whole, end, tail = block.rpartition("\n")
+        if end:
+            yield from io.StringIO(rest + whole + end)
+            rest = ""
+        rest += tail
+        if len(rest) > MAX_WHOLE_BYTES:
+            raise InputError(TOO_LARGE)
+    yield rest
+
+
+def _rows(file: File, lines: Iterator[str], separator: str, quoted: bool, skipped: list[Skipped]) -> Iterator[Line]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    done = 0
+    while True:
+        try:
+            for row in reader:
+                yield done + 1, row
+                done = reader.line_num
+            return
+        except csv.Error:
+            where = f"row {done + 1}" if reader.line_num == done + 1 else f"rows {done + 1} to {reader.line_num}"
+            reason = "It is damaged: a cell starts with a quotation mark but does not end with one."
+            skipped.append(Skipped(f"{file.name}, {where}", reason))
+            done = reader.line_num

@@ -1,0 +1,58 @@
+"""Whether a text is plainly in another language.
+
+Lacking English is no evidence: lists, tables, notes and formulae lack it too. A text is foreign only if it lacks
+English function words and also has another language's script, accents or function words.
+"""
+
+import re
+
+WINDOW = 700  # Characters taken from the start, the middle and the end.
+MIN_WORDS = 12  # Anything shorter is a note.
+MIN_LETTERS = 30  # The same, for scripts without spaces.
+ENGLISH_SHARE = 0.05  # English prose has about 0.25 of the words below.
+FOREIGN_SHARE = 0.12
+MIN_DISTINCT = 3  # One "de" or "van" over and over is a list of names.
+
+_ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        """the and of with that this from are were which have has been it its by be not or they their his she you
+        would there who when what into than also""",
+    )
+)
+_FOREIGN = frozenset(
+    re.findall(
+        r"\w+",
+        """le la les des du de et est une un dans que qui pour sur au aux par avec il elle sont pas ce en se
+        el los las y es por con una para del su como más fue al lo  os da do dos em um uma não com na foi são é
+        di che della è per gli nel sono alla dei  der die das und ist nicht mit von den dem ein eine zu auf für im
+        sich auch wird sie  het een van zijn niet voor op te dat ook  och att är på av som för med og er til af det
+        ikke  w z się nie jest że oraz je ve ze jako od za ja oli ei että joka  az és egy hogy nem  bir bu ile için
+        și în cu pe este din  yang dan dari ini dengan untuk adalah itu ke  ang ng sa mga  ya wa kwa ni""",
+    )
+)
+_WORD = re.compile(r"(?<![^\s(“\"'’])[^\W\d_]+(?![^\s.,;:!?)”\"'’])")
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
+_LATIN = re.compile(r"[a-zA-Z]")
+
+
+def is_foreign(text: str) -> bool:
+    start = text[:WINDOW]
+    if " of the " in start or (" the " in start and (" is " in start or " and " in start or " was " in start)):
+        return False
+    if len(text) > 3 * WINDOW:
+        text = "\n".join((start, text[len(text) // 2 :][:WINDOW], text[-WINDOW:]))
+    if " | " in text:
+        text = "\n".join(line for line in text.split("\n") if " | " not in line)
+    words = _WORD.findall(text)
+    if sum(map(_ENGLISH.__contains__, words)) > ENGLISH_SHARE * len(words):
+        return False
+    if not text.isascii() and len(_OTHER_SCRIPT.findall(text)) > max(MIN_LETTERS, len(_LATIN.findall(text))):
+        return True
+    # Capitalised words are names, in any language; and only lines of some length are sentences.
+    lines = [line for line in text.split("\n") if line.count(" ") >= 5]
+    small = [word for word in _WORD.findall("\n".join(lines)) if word.islower()]
+    if len(words) < MIN_WORDS or len(small) < 0.45 * len(words):
+        return False
+    signs = [word for word in small if word in _FOREIGN or (len(word) > 1 and not word.isascii())]
+    return len(signs) >= FOREIGN_SHARE * len(words) and sum(len(s) > 1 for s in set(signs)) >= MIN_DISTINCT

@@ -1,0 +1,34 @@
+"""Parquet: only the columns that matter are read, a batch of rows at a time."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+
+import polars as pl
+
+from learners.corpus.formats.file import File
+from learners.corpus.formats.outcomes import Item, Skipped
+from learners.corpus.formats.records import SAMPLE_RECORDS, Numbered, ask, find_layout, flatten, read_records
+
+BATCH_ROWS = 10_000
+
+
+def read(file: File) -> Iterator[Item]:
+    with file.seekable() as stream:
+        frame = pl.scan_parquet(stream)
+        sample = [flatten(record) for record in frame.head(SAMPLE_RECORDS).collect().to_dicts()]
+        layout = find_layout(file, sample) or ask(file, sample, "No field holds prose.")
+        if isinstance(layout, Skipped):
+            yield layout
+            return
+        used = {name for field in astuple(layout) for name in (field, field.partition(".")[0])}
+        columns = [name for name in frame.collect_schema() if name in used]
+        yield from read_records(file, _rows(file, frame.select(pl.col(name) for name in columns)), "row", layout)
+
+
+def _rows(file: File, frame: pl.LazyFrame) -> Iterator[Numbered]:
+    number = 1
+    for batch in frame.collect_batches(chunk_size=BATCH_ROWS):
+        file.allowance.size -= int(batch.estimated_size())
+        file.allowance.check(0)
+        yield from enumerate(batch.iter_rows(named=True), number)
+        number += batch.height

@@ -1,0 +1,66 @@
+"""The rows of a spreadsheet: a document each if a column holds prose, and otherwise a table."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from learners.corpus.formats.catalogue import admit
+from learners.corpus.formats.composer import Composer, is_sentence
+from learners.corpus.formats.file import File
+from learners.corpus.formats.outcomes import Item, Skipped
+from learners.corpus.formats.records import SAMPLE_RECORDS, TEXT, Numbered, find_layout, read_records
+from learners.tabular import first_full_row, heading_key
+
+Line = tuple[int, list[str]]
+
+TABLE_ROWS = 5000  # A longer table becomes several documents, each with the header.
+
+
+def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator[Item]:
+    lines = (line for line in lines if any(line[1]) and not "".join(line[1]).isspace())
+    first = list(islice(lines, SAMPLE_RECORDS))
+    rows = [row for _, row in first]
+    if not rows:
+        return
+    named = (at for at, row in enumerate(rows[:5]) if any(heading_key(cell) in TEXT[:4] for cell in row))
+    start = next(named, first_full_row(rows))
+    caption = " ".join(rows[0]).strip() if start else caption
+    header = [cell.strip() for cell in rows[start]] if is_header(rows[start], rows[start + 1 :]) else []
+    first = first[start + bool(header) :]
+    names = _names(header or [""] * max(map(len, rows)))
+    layout = find_layout(file, [dict(zip(names, row, strict=False)) for _, row in first], tabular=True)
+    if isinstance(layout, Skipped):
+        yield layout
+    elif layout:
+        yield from read_records(file, _records(file, names, chain(first, lines)), "row", layout)
+    else:
+        body = chain(first, lines)
+        while part := [row for _, row in islice(body, TABLE_ROWS)]:
+            composer = Composer()
+            composer.table([header, *part] if header else part, bool(header), caption)
+            yield admit(composer.document(), file.name)
+
+
+def is_header(row: list[str], below: list[list[str]]) -> bool:
+    """Headings are not sentences or figures, and do not recur in their columns."""
+    for at, cell in enumerate(map(str.strip, row)):
+        if heading_key(cell) in TEXT:
+            return True
+        recurs = any(other[at : at + 1] == [cell] and other != row for other in below)
+        figure = re.fullmatch(r"[-+]?[\d.,]+", cell) and not re.fullmatch(r"(19|20)\d\d", cell)
+        if cell and (recurs or figure or (is_sentence(cell) and not cell.endswith("?"))):
+            return False
+    return bool(below)
+
+
+def _names(header: list[str]) -> list[str]:
+    return [name if name and name not in header[:at] else f"column {at + 1}" for at, name in enumerate(header)]
+
+
+def _records(file: File, names: list[str], lines: Iterable[Line]) -> Iterator[Numbered]:
+    for number, row in lines:
+        if len(row) > len(names) and "".join(row[len(names) :]).strip():
+            reason = "It has more cells than the header. Put a cell that holds the separator in quotation marks."
+            yield number, Skipped(f"{file.name}, row {number}", reason)
+        else:
+            yield number, dict(zip(names, row, strict=False))

@@ -1,0 +1,86 @@
+"""Web archives, WARC and WET: each successful response is read as if it had just been fetched."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO, Any
+
+from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+
+from learners.corpus.formats.catalogue import NOT_PROSE, read_response
+from learners.corpus.formats.file import BLOCK_BYTES, File
+from learners.corpus.formats.outcomes import Item, Skipped
+
+_CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
+
+
+class _Forwards:
+    """FastWARC asks where it is and skips ahead, which a stream that is being unpacked cannot do by itself."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self._at = stream, 0
+        self.damage: Exception | None = None
+
+    def read(self, size: int = -1) -> bytes:
+        try:
+            data = b"" if self.damage else self._stream.read1(size)  # type: ignore[attr-defined]
+        except Exception as error:  # Kept for later: raised through FastWARC, it would lose its kind.
+            data, self.damage = b"", error
+        self._at += len(data)
+        return data
+
+    def tell(self) -> int:
+        return self._at
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        target = offset + (self._at if whence == io.SEEK_CUR else 0)
+        while self._at < target and self.read(min(target - self._at, BLOCK_BYTES)):
+            pass
+        return self._at
+
+
+def read(file: File) -> Iterator[Item]:
+    stream = _Forwards(file.stream)
+    try:
+        yield from _responses(file, stream)
+    finally:
+        if stream.damage:
+            raise stream.damage
+
+
+def _responses(file: File, stream: Any) -> Iterator[Item]:
+    others = 0
+    for record in ArchiveIterator(stream, _CONTENT, parse_http=False, stream_detect=False):
+        url = (record.headers.get("WARC-Target-URI") or file.name).strip("<>")
+        try:
+            page = _page(file, record, url)
+        except (OSError, ValueError) as error:
+            yield Skipped(url, f"It is damaged: {error}.")
+            continue
+        if page is None:
+            others += 1
+            continue
+        yield from read_response(*page, date=(record.headers.get("WARC-Date") or "")[:10])
+        if record.headers.get("WARC-Truncated"):
+            yield Skipped(url, "The archive holds only the start of it. The rest was not read.")
+    if others:
+        yield Skipped(file.name, f"Responses that are redirects, errors, images, styles or scripts: {others:,}.")
+
+
+def _page(file: File, record: WarcRecord, url: str) -> tuple[File, str] | None:
+    """The body and its content type, or None for a response that is no page."""
+    content_type = record.headers.get("Content-Type") or ""
+    if record.is_http:
+        record.parse_http(auto_decode="all", quirks_mode=True)
+        content_type = record.http_headers.get("Content-Type") or ""
+        if record.http_headers.status_code != 200:
+            return None
+    kind, _, subtype = content_type.partition(";")[0].strip().lower().partition("/")
+    if kind in ("image", "audio", "video", "font") or subtype in NOT_PROSE or url.startswith(("dns:", "metadata:")):
+        return None
+    file.allowance.members += 1  # An archive of the web may hold any number of pages.
+    inner = file.inner(url, record.reader)
+    data = inner.whole()
+    if not record.is_http and len(data) < record.content_length:
+        raise EOFError
+    return replace(inner, stream=io.BytesIO(data)), content_type
