@@ -140,7 +140,7 @@ class Program:
         return max(float(part.distances(values)[part.weights == HARD].max(initial=0)) for part in self._parts)
 
     def solve(self, tolerance: float = TOLERANCE) -> Solution:
-        """Minimise the objective. Where fixed atoms contradict the hard hinges, those are broken as little as can be."""
+        """Minimise the objective. Where fixed atoms contradict the hard hinges, those break as little as can be."""
         hinges = Hinges.stack(self._parts)
         free = np.flatnonzero(np.isnan(self._fixed))
         values = np.nan_to_num(self._fixed)

@@ -76,7 +76,7 @@ def test_an_empty_program_is_solved(size):
     ("atom", "target", "weight"), [(-1, 1, 1), (2, 1, 1), (0, np.nan, 1), (0, 1, -1), (0, 1, HARD)]
 )
 def test_senseless_evidence_is_refused(atom, target, weight):
-    with pytest.raises(ValueError, match="must|numbered"):
+    with pytest.raises(ValueError, match=r"must|numbered"):
         Program(2).evidence([atom], target, weight)
 
 
