@@ -24,10 +24,10 @@ SWEEPS_APART, SWEEPS_DISCARDED, SWEEPS_KEPT = 50, 100, 300
 
 
 def estimate(tasks: Sequence[Votes]) -> list[Estimate]:
-    if not tasks:
-        return []
-    random = np.random.default_rng(0)
     readers = sorted({reader for votes in tasks for reader in votes.readers})
+    if not readers:
+        return [Estimate({}) for _ in tasks]
+    random = np.random.default_rng(0)
     places = [[readers.index(reader) for reader in votes.readers] for votes in tasks]
     errors = np.full((len(tasks), len(readers)), 0.2)
     prevalences = np.full(len(tasks), 0.5)

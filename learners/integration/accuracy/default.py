@@ -9,13 +9,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
 from learners.integration.accuracy.latent import PRIORS, Family, Fit, Model, Normal, Parameter
-from learners.integration.accuracy.votes import LEAST_VIEWS, LEAST_VOTES, Estimate, Floats, Votes
+from learners.integration.accuracy.votes import CHANCE_DEVIATIONS, LEAST_VIEWS, LEAST_VOTES, Estimate, Floats, Votes
 
 SEARCHED_TASKS = 6
 """Families are a trait of the readers, so a few large tasks are enough to find them."""
@@ -112,7 +112,7 @@ def _likeness(tasks: Sequence[Votes]) -> dict[tuple[str, str], float]:
     """For each pair of readers, their mean correlation over the tasks where they have enough rows in common."""
     pooled = defaultdict(list)
     for votes in tasks:
-        overlaps, correlations = votes.tally.overlaps(), votes.tally.correlations()
+        correlations, overlaps = votes.tally.correlations()
         for (first, i), (second, j) in combinations(sorted((r, i) for i, r in enumerate(votes.readers)), 2):
             if overlaps[i, j] >= LEAST_VOTES:
                 pooled[first, second].append(correlations[i, j])
@@ -147,14 +147,13 @@ def _report(fit: Fit) -> Estimate:
 
 
 def _obstacle(model: Model, probabilities: Floats) -> str | None:
-    signs, _, counts, _ = tally = model.votes.tally
-    if tally.anchored():
+    counts = model.votes.tally.counts
+    if model.votes.tally.anchored():
         return None
-    varied = (signs > 0).any(axis=0) & (signs < 0).any(axis=0)
-    compared = (tally.overlaps() >= LEAST_VOTES).sum(axis=0) > 1
-    useful = {reader for reader, keep in zip(model.votes.readers, varied & compared, strict=True) if keep}
+    informed = model.votes.beyond_chance.max(axis=1, initial=0) > CHANCE_DEVIATIONS
+    useful = set(compress(model.votes.readers, informed))
     if sum(not useful.isdisjoint(view) for view in model.views) < LEAST_VIEWS:
-        return f"it takes {LEAST_VIEWS} voters that say both yes and no on shared rows, and do not copy each other"
+        return f"it takes {LEAST_VIEWS} voters that agree more than chance, and do not copy each other"
     if min(counts @ probabilities, counts @ (1 - probabilities)) < LEAST_OF_A_CLASS:
         return "nearly all rows seem to be of one class"
     return None

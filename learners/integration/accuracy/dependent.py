@@ -28,7 +28,8 @@ def _estimate(votes: Votes) -> Estimate:
 
     def dependence(errors: Floats) -> tuple[float, Floats]:
         surplus = (errors[first] + errors[second] - disagreements) / 2 - errors[first] * errors[second]
-        return surplus @ surplus, surplus * (1 - 2 * errors[second]) @ one + surplus * (1 - 2 * errors[first]) @ other
+        slopes = surplus * (1 - 2 * errors[second]) @ one + surplus * (1 - 2 * errors[first]) @ other
+        return float(surplus @ surplus), slopes
 
     result = minimize(
         dependence,

@@ -104,9 +104,8 @@ class Model:
 
         signs, labels, counts, _ = votes.tally
         self.patterns = len(counts)
-        self.chosen = votes.chosen or votes.tally.all_backed()
-        self._counts = counts * (signs > 0).any(axis=1) if self.chosen else counts
-        if self.chosen:  # Add the unseen patterns: all no, from each set of readers that votes together.
+        self._counts = counts * (signs > 0).any(axis=1) if votes.selected else counts
+        if votes.selected:  # Add the unseen patterns: all no, from each set of readers that votes together.
             unseen, _, self._unseen = distinct(-abs(signs).astype(np.int8))
             signs, labels = np.vstack([signs, unseen]), np.r_[labels, np.zeros(len(unseen))]
         self._ruled_out = np.where(labels[:, None] == 1 - 2 * _TRUE, -np.inf, 0)
@@ -186,11 +185,12 @@ class Model:
         """The log likelihood of the tally, and the gradient for each of its patterns."""
         logs, states, scoring = self.infer(point)
         scores, seen = scoring(states), self.patterns
-        if not self.chosen:
-            return self._counts @ logs, scores
+        if not self.votes.selected:
+            return float(self._counts @ logs), scores
         any_yes = np.maximum(-np.expm1(logs[seen:]), 1e-12)
         correction = scores[seen:] * (1 / any_yes - 1)[:, None]
-        return self._counts @ (logs[:seen] - np.log(any_yes)[self._unseen]), scores[:seen] + correction[self._unseen]
+        logs = logs[:seen] - np.log(any_yes)[self._unseen]
+        return float(self._counts @ logs), scores[:seen] + correction[self._unseen]
 
     def _start(self) -> Floats:
         """The parameters that would hold if a claim were true as often as its views say so."""

@@ -8,8 +8,8 @@ One soft logic program has an atom for each label and each reader's error rate `
     vote & e -> not label           (all three also with vote and label negated)
     label in one task -> not label in a task that it excludes; label in a part -> label in the whole
 
-With squared hinges, the rules on `e` hold it at the reader's mean distance from the labels. So a reader that says yes to
-two exclusive tasks cannot be near both labels, and pays in error. Rows with the same votes in all the tasks that
+With squared hinges, the rules on `e` hold it at the reader's mean distance from the labels. So a reader that says yes
+to two exclusive tasks cannot be near both labels, and pays in error. Rows with the same votes in all the tasks that
 constraints link share one atom. The rates reported are counted against the likelier label of each row.
 """
 
@@ -35,7 +35,7 @@ def estimate(tasks: Sequence[Votes], constraints: Constraints | None = None) -> 
     links = np.array([*constraints.exclusions, *constraints.subsets], dtype=int).reshape(-1, 2)
     graph = sparse.coo_array((np.ones(len(links)), tuple(links.T)), shape=(len(tasks),) * 2)
     count, groups = connected_components(graph, directed=False)
-    estimates = {}
+    estimates: dict[int, Estimate] = {}
     for group in range(count):
         estimates |= _estimate({task: votes for task, votes in enumerate(tasks) if groups[task] == group}, constraints)
     return [estimates[task] for task in range(len(tasks))]

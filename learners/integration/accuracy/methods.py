@@ -47,7 +47,7 @@ def _unsupported(votes: Votes, method: Method) -> dict[str, str]:
     shared = tally.overlaps() >= LEAST_VOTES
     uses_labels = method not in (Method.INDEPENDENT, Method.DEPENDENT)
     anchored = uses_labels and tally.anchored()
-    by_chance = not anchored and not (votes.chosen or tally.all_backed()) and not tally.beats_chance()
+    by_chance = not anchored and not votes.beats_chance()
     reasons = {}
     for reader, voted, company in zip(votes.readers, counts @ abs(signs), shared.sum(axis=0), strict=True):
         if voted < LEAST_VOTES:

@@ -5,12 +5,12 @@ Rows with the same votes are interchangeable, so estimators work on a tally of t
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[Any]
 Signs = NDArray[np.int8]
 """1 for yes, -1 for no, 0 for silence: the sign of `score - threshold`."""
 
@@ -18,7 +18,7 @@ LEAST_VOTES = 30
 """On fewer, even a count against the truth can be off by 0.15."""
 LEAST_VIEWS = 3
 """Two views that disagree cannot show which is wrong."""
-CHANCE_DEVIATIONS = 3.0
+CHANCE_DEVIATIONS = 2.5
 """Agreement counts when it lies this many standard deviations above chance."""
 MOST_CODES = 3**12
 """Up to this many possible patterns, counting in an array beats sorting."""
@@ -45,25 +45,23 @@ class Tally(NamedTuple):
         overlaps = self.overlaps()
         return (1 + self.pairs(self.signs) / np.where(overlaps >= LEAST_VOTES, overlaps, np.nan)) / 2
 
-    def correlations(self) -> Floats:
-        """For each two readers, the correlation of their votes on their common rows; 0 where either never varies."""
-        overlaps = np.maximum(self.overlaps(), 1)
-        means = (self.signs.T * self.counts) @ abs(self.signs) / overlaps
-        spread = np.sqrt((1 - means**2) * (1 - means.T**2))
-        return (self.pairs(self.signs) / overlaps - means * means.T) / np.where(spread > 0, spread, np.inf)
+    def correlations(self, *, chosen: bool = False) -> tuple[Floats, Floats]:
+        """For each two readers, the correlation of their votes (0 where either never varies), and over how many rows.
+
+        Choosing rows by their votes distorts it. With `chosen`, only the rows count that a third reader said yes to.
+        """
+        yes, no = np.maximum(self.signs, 0), np.maximum(-self.signs, 0)
+        backers = yes.sum(axis=1) if chosen else np.inf
+        both, one, neither = (
+            (first.T * (self.counts * (backers > among))) @ second
+            for first, second, among in ((yes, yes, 2), (yes, no, 1), (no, no, 0))
+        )
+        spread = np.sqrt((both + one) * (both + one.T) * (neither + one) * (neither + one.T))
+        return (both * neither - one * one.T) / np.maximum(spread, 1), both + one + one.T + neither
 
     def anchored(self) -> bool:
         """Whether the known labels are enough to judge even a lone reader."""
-        return self.counts @ abs(self.labels) >= LEAST_VOTES and {-1, 1} <= set(self.labels)
-
-    def all_backed(self) -> bool:
-        """Whether each unlabelled row that has votes has a yes among them, as when the readers chose the rows."""
-        return bool((self.signs > 0).any(axis=1)[self.signs.any(axis=1) & (self.labels == 0)].all())
-
-    def beats_chance(self) -> bool:
-        """Whether the readers agree more than they would if each voted at its own rate without looking."""
-        deviations = np.triu(self.correlations() * np.sqrt(self.overlaps()), 1)
-        return bool(deviations.sum() > CHANCE_DEVIATIONS * np.sqrt(np.count_nonzero(deviations)))
+        return float(self.counts @ abs(self.labels)) >= LEAST_VOTES and {-1, 1} <= set(self.labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +92,22 @@ class Votes:
         labels = np.zeros(len(self.signs), np.int8) if self.labels is None else self.labels
         patterns, counts, rows = distinct(np.column_stack([self.signs, labels]))
         return Tally(patterns[:, :-1], patterns[:, -1], counts, rows)
+
+    @cached_property
+    def selected(self) -> bool:
+        """Whether the readers chose the rows: it is said so, or each unlabelled row that has votes has a yes."""
+        signs, labels, _, _ = self.tally
+        return self.chosen or not ((signs <= 0).all(axis=1) & signs.any(axis=1) & (labels == 0)).any()
+
+    @cached_property
+    def beyond_chance(self) -> Floats:
+        """For each two readers, by how many standard deviations they agree more than two that never look."""
+        correlations, rows = self.tally.correlations(chosen=self.selected)
+        return correlations * np.sqrt(rows) * (1 - np.eye(len(self.readers)))
+
+    def beats_chance(self) -> bool:
+        deviations = np.triu(self.beyond_chance)
+        return bool(deviations.sum() > CHANCE_DEVIATIONS * np.sqrt(np.count_nonzero(deviations)))
 
 
 def distinct(signs: Signs) -> tuple[Floats, Floats, NDArray[np.intp]]:
