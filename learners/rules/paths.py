@@ -20,8 +20,8 @@ UNEXPLAINED = 0.15
 """Longer ones are sought while this share of the held-back facts has no path..."""
 PAYING = 0.02
 """...and the last length found one for this share."""
-MIN_SUPPORT = 2
-"""A path that explains a single fact is an accident."""
+MIN_SUPPORT = 3
+"""A path that explains fewer facts is mostly an accident."""
 ROUNDS = 3
 """Of EM. Stopping early leaves a share to paths that overlap, which the regression weighs better."""
 MIDDLE_WIDTH = 16

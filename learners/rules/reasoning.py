@@ -34,6 +34,7 @@ PATHS_TRIED = 12
 """For each relation and search."""
 TRAITS_TRIED = 20
 """For each predicate."""
+TRAIT_RULES_PER_FACT = 5
 WAYS_PER_FACT = 20
 """A body that holds in more ways than this for each fact of its head says too much to be right."""
 MAX_WAYS = 2_000_000
@@ -141,7 +142,8 @@ class _Miner:
     def _trait_rules(self) -> Iterator[TraitRule]:
         traits = self.traits
         of_concepts = np.flatnonzero(traits.count[: traits.true] >= MIN_SUPPORT)
-        rules = traits.mine(of_concepts[of_concepts < traits.anything], of_concepts, 0.25, TRAITS_TRIED, MIN_SUPPORT)
+        heads = of_concepts[of_concepts < traits.anything]
+        rules = traits.mine(heads, of_concepts, MIN_CONFIDENCE / 2, TRAIT_RULES_PER_FACT, MIN_SUPPORT)
         # With one constant in head and body, a rule is a case of a path rule, or speaks of two categories.
         rules = rules.take(traits.constant[rules.head] != traits.constant[rules.body])
         tried: Counter[int] = Counter()

@@ -96,12 +96,6 @@ def parse_rule(text: str) -> Rule:
     return PathRule(relation, tuple(steps))
 
 
-def parse_trait(text: str) -> Trait:
-    if trait := _trait(text):
-        return trait
-    raise ValueError(f"{text} is not one fact about x")
-
-
 @lru_cache(maxsize=1 << 17)  # The many rules of a file share far fewer traits.
 def _trait(text: str) -> Trait | None:
     if text.strip() == "true":

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import xlogy
 
 from learners.rules.graph import Floats, Graph, Ints, places
-from learners.rules.syntax import Trait
+from learners.rules.syntax import Trait, TraitRule
 
 MIN_SUPPORT = 2
 DOUBT = 5
@@ -29,20 +30,15 @@ class TraitRules(NamedTuple):
     body: Ints
     support: Ints
     confidence: Floats
+    held: Floats
+    """The confidence with one supporting fact held back, or 0 if the rule would then not have been kept."""
 
     def take(self, chosen: np.ndarray) -> "TraitRules":
         return TraitRules._make(column[chosen] for column in self)
 
-    def places(self, group: Ints) -> Ints:
-        """Each rule's place in its group, from 0 for the most confident."""
-        order = np.lexsort((-self.confidence, group))
-        place = np.empty_like(order)
-        place[order] = places(group[order])
-        return place
-
 
 def joined(parts: list[TraitRules]) -> TraitRules:
-    none = TraitRules(*np.empty((3, 0), np.int64), np.empty(0))
+    none = (*np.empty((3, 0), np.int64), np.empty(0), np.empty(0))
     return TraitRules._make(map(np.concatenate, zip(none, *parts, strict=True)))
 
 
@@ -72,6 +68,9 @@ class Traits:
         constant = self.graph.entities[self.constant[trait]] if trait < self.anything else None
         return Trait(self.graph.step_name(self.step[trait]), constant)
 
+    def rule(self, head: int, body: int) -> TraitRule:
+        return TraitRule(self.name(head), None if body == self.true else self.name(body))
+
     def number(self, trait: Trait | None) -> int:
         """A trait's number, or a KeyError if nothing has it."""
         if trait is None:
@@ -86,26 +85,46 @@ class Traits:
             raise KeyError(trait)
         return int(fan)
 
-    def mine(self, heads: Ints, bodies: Ints, floor: float, most: int, min_support: int = MIN_SUPPORT) -> TraitRules:
-        """For each head, its `most` confident rules above a floor. A trait does not imply its own step."""
-        heads, bodies = heads[self.count[heads] >= min_support], bodies[self.count[bodies] >= min_support]
+    def mine(self, heads: Ints, bodies: Ints, floor: float, per_fact: float, support: int = MIN_SUPPORT) -> TraitRules:
+        """The rules above a floor of confidence that have most merit: `per_fact` for each fact of a step."""
+        heads, bodies = heads[self.count[heads] >= support], bodies[self.count[bodies] >= support]
+        heads = heads[np.argsort(self.step[heads], kind="stable")]
         held = self.holders[bodies].T.tocsr()
-        with_step = self.holders[self.anything : self.true] @ held
-        with_step.sort_indices()
         pairs = np.cumsum(self.holders[heads] @ np.diff(held.indptr).astype(np.int64))
         found = []
-        for batch in np.split(heads, np.flatnonzero(np.diff(pairs // BATCH)) + 1):
+        for batch in np.split(heads, np.flatnonzero(np.diff(self.step[heads]) | np.diff(pairs // BATCH)) + 1):
             shared = (self.holders[batch] @ held).tocoo()
-            enough = shared.data >= min_support
-            head, column, support = batch[shared.row[enough]], shared.col[enough], shared.data[enough]
-            if not len(head):
-                continue
-            body, judged = bodies[column], with_step[self.step[head], column]
-            confidence = support / (judged + SILENCE * (self.count[body] - judged) + DOUBT)
-            trivial = (head == body) | (
-                (self.step[head] == self.step[body]) & (np.maximum(head, body) >= self.anything)
-            )
-            rules = TraitRules(head, body, support, confidence).take(~trivial & (confidence >= floor))
-            rules = rules.take(np.lexsort((rules.body, rules.head)))
-            found.append(rules.take(rules.places(rules.head) < most))
+            enough = shared.data >= support
+            if enough.any():
+                with_step = (self.holders[[self.anything + self.step[batch[0]]]] @ held).toarray()[0]
+                head, column = batch[shared.row[enough]], shared.col[enough]
+                rules = self._measure(head, bodies[column], shared.data[enough], with_step[column], floor, support)
+                found.append(self._best(rules, int(per_fact * self.count[batch].sum())))
         return joined(found)
+
+    def _measure(self, head: Ints, body: Ints, support: Ints, judged: Ints, floor: float, least: int) -> TraitRules:
+        """The rules that are confident enough. A trait does not imply itself, or its own step."""
+        weight = 1 / (judged + SILENCE * (self.count[body] - judged) + DOUBT)
+        held = (support - 1) * weight
+        rules = TraitRules(head, body, support, support * weight, held * ((support > least) & (held >= floor)))
+        trivial = (head == body) | ((self.step[head] == self.step[body]) & (np.maximum(head, body) >= self.anything))
+        return rules.take(np.flatnonzero(~trivial & (rules.confidence >= floor)))
+
+    def _best(self, rules: TraitRules, most: int) -> TraitRules:
+        """Those that tell most beyond their head's frequency. Many heads share the bar, so one fact hardly moves it."""
+        if len(rules.head) <= most:
+            return rules
+        usual = self.count[rules.head] / self.count[self.anything + self.step[rules.head]]
+        merit = xlogy(rules.confidence, rules.confidence / usual)
+        bar = np.partition(merit, -most - 1)[-most - 1]
+        held = rules.held * (xlogy(rules.held, rules.held / usual) > bar)
+        return rules._replace(held=held).take(np.flatnonzero(merit > bar))
+
+    def popular(self, most: int) -> TraitRules:
+        """For each step, the rules with no body that name its `most` frequent constants."""
+        heads = np.flatnonzero(self.count[: self.anything] >= MIN_SUPPORT)
+        heads = heads[np.lexsort((-self.count[heads], self.step[heads]))]
+        heads = heads[places(self.step[heads]) < most]
+        support, judged = self.count[heads], self.count[self.anything + self.step[heads]] + DOUBT
+        held = (support - 1) * (support > MIN_SUPPORT) / judged
+        return TraitRules(heads, np.full_like(heads, self.true), support, support / judged, held)
