@@ -30,3 +30,11 @@ def insert(model: type[Model], columns: str, rows: Sequence[tuple[Any, ...]]) ->
             execute_values(cursor.cursor, statement.format("%s"), rows, page_size=BATCH)
         else:
             cursor.executemany(statement.format(f"({', '.join(['%s'] * len(names))})"), rows)
+
+
+def delete(model: type[Model], column: str, values: Sequence[object]) -> None:
+    """One batch, with none of the work that the ORM does for each value."""
+    if values:
+        with connection.cursor() as cursor:
+            marks = ", ".join(["%s"] * len(values))
+            cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {column} IN ({marks})", list(values))  # type: ignore[arg-type]

@@ -42,6 +42,6 @@ def found(names: Collection[str]) -> dict[str, str]:
     known = by_name(names)
     ids = {name: meanings[0] if len(meanings) == 1 else concept_id(name) for name, meanings in known.items()}
     new = [(id, name) for name, id in ids.items() if id not in known[name]]
-    bulk.insert(Concept, "id name sense mentions", [(id, name, "", 0) for id, name in new])
-    bulk.insert(Name, "concept_id text folded", [(id, name, fold(name)) for id, name in new])
+    bulk.insert(Concept, "id name sense mentions digest", [(id, name, "", 0, 0) for id, name in new])
+    bulk.insert(Name, "concept_id text folded", [(id, name, fold(name)) for id, name in new if not known[name]])
     return ids

@@ -63,7 +63,7 @@ def record(
 
 
 def undo(labels: Iterable[Label], user: "User | None" = None) -> int:
-    """Withdraw verdicts, such as `change.labels.all()`, and restore what they replaced. Returns how many still stood."""
+    """Withdraw verdicts, such as `change.labels.all()`, and restore what they replaced. Returns how many stood."""
     with State.locked() as state:
         catalogue = Catalogue.read()
         undone: list[Label] = []

@@ -1,6 +1,7 @@
 """The `nell` command: Django's command line, with a help page that lists our commands alone."""
 
 import os
+import signal
 import sys
 from difflib import get_close_matches
 from importlib import metadata
@@ -23,6 +24,7 @@ def main() -> None:
                 close = get_close_matches(name, _our_commands(), n=1)
                 hint = f"Did you mean `nell {close[0]}`?" if close else "`nell --help` lists them."
                 sys.exit(f"There is no command {name!r}. {hint}")
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that jobs in hand are given back.
             execute_from_command_line(["nell", *sys.argv[1:]])
 
 

@@ -7,19 +7,25 @@ worker that was given up for dead finds that its writes are refused.
 import os
 import secrets
 import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 import psutil
+from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from kb.models import Job
+from kb.models import Job, State
 
 LEASE = timedelta(seconds=30)
 """Long enough to outlast a busy database, and short enough that a lost host's jobs soon move on."""
 PICK_UP = timedelta(seconds=2)
 """Any live worker claims a new job within this time."""
+TURN = 0.02
+"""SQLite's writers poll for the lock, so a job leaves it free for this many seconds between transactions."""
 
 
 class LeaseLostError(Exception):
@@ -39,6 +45,16 @@ def renew(job: Job) -> None:
         raise LeaseLostError
 
 
+@contextmanager
+def writing(job: Job) -> Iterator[None]:
+    """One of a job's many short transactions."""
+    with State.locked():
+        renew(job)
+        yield
+    if connection.vendor == "sqlite":
+        time.sleep(TURN)
+
+
 def note_step(job: Job) -> None:
     if not _held(job).update(lease=Now() + LEASE, step=job.step):
         raise LeaseLostError
@@ -46,7 +62,7 @@ def note_step(job: Job) -> None:
 
 def finish(job: Job, status: Job.Status = Job.Status.DONE, error: str = "") -> bool:
     """Give up the lease, with the job's new status. Returns whether it was still held."""
-    return bool(_held(job).update(status=status, error=error, lease=None))
+    return bool(_held(job).update(status=status, error=error, step=job.step, lease=None))
 
 
 def hand_back(job: Job) -> None:

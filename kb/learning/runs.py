@@ -51,7 +51,7 @@ def start(iterations: int | None = None, without: Collection[str] = ()) -> Run:
             raise InputError(lack)
         state.paused = False
         run = open_run()
-        if run and (run.wanted, run.without) != (iterations, parts) and _abandoned():
+        if run and not run.has_options(iterations, parts) and _abandoned():
             _close(state, Run.Status.CANCELLED)
             run = None
         run = run or Run.objects.create(wanted=iterations, without=parts)
@@ -89,10 +89,9 @@ def cancel() -> None:
         _close(state, Run.Status.CANCELLED)
 
 
-def fail(job: Job, reason: str) -> None:
-    with State.locked() as state:
-        if Run.objects.filter(pk=job.arguments["run"], status=Run.Status.OPEN).update(error=reason):
-            _close(state, Run.Status.FAILED)
+def fail(state: State, job: Job, reason: str) -> None:
+    if Run.objects.filter(pk=job.arguments["run"], status=Run.Status.OPEN).update(error=reason):
+        _close(state, Run.Status.FAILED)
 
 
 def advance(state: State, run: Run, sequence: int) -> None:

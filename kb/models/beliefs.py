@@ -138,6 +138,7 @@ class Belief(Claiming):
             models.Index(fields=["predicate", "status", "-confidence", "id"], name="belief_status"),
             models.Index(fields=["predicate", "-confidence", "id"], condition=Q(held=True), name="belief_held"),
             models.Index(fields=["-promoted", "-probability"], condition=Q(promoted__isnull=False), name="belief_new"),
+            models.Index(fields=["until"], condition=Q(until__isnull=False), name="belief_replaced"),
         ]
 
     def __str__(self) -> str:

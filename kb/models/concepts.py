@@ -20,7 +20,7 @@ class Concept(models.Model):
     name = models.TextField(help_text="Its best bare name.")
     sense = models.TextField(default="")
     mentions = models.IntegerField(default=0)
-    digest = models.BigIntegerField(null=True, help_text="Of its names. Null unless the last iteration knew it.")
+    digest = models.BigIntegerField(null=True, help_text="Of its names. Null once iterations have forgotten it.")
 
     def __str__(self) -> str:
         return f"{self.name} ({self.sense})" if self.sense else self.name

@@ -1,5 +1,6 @@
 """Runs of learning, and what each iteration found beside its beliefs."""
 
+from collections.abc import Iterable
 from typing import ClassVar, Self, TypeVar
 
 from django.db import models
@@ -31,6 +32,9 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"run {self.pk}: {self.status}"
+
+    def has_options(self, wanted: int | None, without: Iterable[str]) -> bool:
+        return self.wanted == wanted and set(self.without) == set(without)
 
 
 class Iteration(models.Model):

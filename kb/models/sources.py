@@ -27,17 +27,20 @@ class File(models.Model):
         READ = "read"
         DUPLICATE = "duplicate"
         SKIPPED = "skipped"
-        FAILED = "failed", "Failed through no fault of the file, so adding it again tries again"
+        FAILED = "failed", "Failed: the work on it crashed or took too long"
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="files")
-    path = models.TextField(help_text="Where a worker reads it.")
+    path = models.TextField(help_text="A URL, which for a file on disk starts with file:.")
     name = models.TextField(help_text="Its path within the source, or its URL.")
     size = models.BigIntegerField()
     version = models.CharField(max_length=64, help_text="Differs when the content may differ.")
     outcome = models.CharField(max_length=9, choices=Outcome, default=Outcome.PENDING, db_index=True)
     reason = models.TextField(default="")
     documents = models.IntegerField(null=True, help_text="How many it holds. Null until it has been parsed.")
-    omissions = models.JSONField(default=list, help_text="The name and reason of each part that was skipped.")
+    omissions = models.JSONField(default=list, help_text="The name, reason and choices of each skipped part.")
+
+    class Meta:
+        indexes = [models.Index(fields=["path"], name="file_path")]
 
     def __str__(self) -> str:
         return self.name
@@ -47,6 +50,7 @@ class Shard(models.Model):
     """A live shard of the corpus store."""
 
     name = models.CharField(primary_key=True, max_length=100)
+    words = models.IntegerField(default=0)
 
     def __str__(self) -> str:
         return self.name

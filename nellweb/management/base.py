@@ -2,6 +2,10 @@
 
 import os
 import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from django.db import OperationalError
@@ -16,6 +20,38 @@ INTERRUPTED = 130
 def say(message: str) -> None:
     """Messages go to standard error, which leaves standard output to results."""
     print(message, file=sys.stderr, flush=True)
+
+
+def count(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def write_whole(path: Path | None, chunks: Iterable[bytes]) -> None:
+    """Write to standard output, or to a file that keeps what it had unless all of it is written."""
+    if path is None or str(path) == "-":
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    elif not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
+    elif path.exists() and (path.is_symlink() or not path.is_file()):
+        with path.open("wb") as file:
+            file.writelines(chunks)
+    else:
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            with draft.open("wb") as file:
+                file.writelines(chunks)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def wait_until_stopped() -> None:
+    """For a command whose threads do its work. Being stopped is how it normally ends."""
+    with suppress(KeyboardInterrupt):
+        while True:
+            time.sleep(3600)
 
 
 class NellCommand(TyperCommand):

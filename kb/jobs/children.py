@@ -1,0 +1,100 @@
+"""Child processes, in which all jobs run: they share no GIL with the site, and one that hangs can be killed.
+
+They are spawned, since a forked child hangs once its parent has used polars or OpenMP. This module is imported
+before Django is set up in the child, so it imports no models at the top.
+"""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import django
+from django.conf import settings
+from django.db import OperationalError, close_old_connections, connection
+from django.utils.module_loading import import_string
+
+from learners.errors import InputError
+
+NICENESS = 5
+"""Pages come before learning."""
+
+logger = logging.getLogger(__name__)
+
+
+class Message(NamedTuple):
+    kind: Literal["step", "done", "refused", "crashed"]
+    text: str = ""
+
+
+class Child:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        install = (settings.NELL_HOME, connection.settings_dict["NAME"])
+        self._process = context.Process(target=_serve, args=(theirs, *install), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def alive(self) -> bool:
+        return self._process.is_alive()
+
+    def begin(self, work: str, job: int, holder: str) -> None:
+        self._pipe.send((work, job, holder))
+
+    def receive(self, timeout: float) -> Message | None:
+        try:
+            return self._pipe.recv() if self._pipe.poll(timeout) else None
+        except (EOFError, OSError):
+            self._process.join()
+            code = self._process.exitcode or 0
+            cause = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with status {code}"
+            return Message("crashed", f"its process {cause}" + (", perhaps for lack of memory" if code == -9 else ""))
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
+def _serve(pipe: Connection, home: Path, database: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent decides.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    settings.NELL_HOME, settings.DATABASES["default"]["NAME"] = home, database
+    django.setup()
+    try:
+        while True:
+            pipe.send(_run(pipe, *pipe.recv()))
+    except (EOFError, ConnectionError):
+        return
+
+
+def _run(pipe: Connection, work: str, id: int, holder: str) -> Message:
+    from kb.jobs.leases import LeaseLostError
+    from kb.models import Job
+
+    try:
+        close_old_connections()
+        if job := Job.objects.filter(pk=id, holder=holder).first():
+            import_string(work)(job, lambda step: pipe.send(Message("step", step)))
+    except LeaseLostError:
+        pass
+    except InputError as error:
+        return Message("refused", str(error).rstrip("."))
+    except Exception as error:
+        # A full disk or a lost database explains itself. Anything else is a fault of ours, and needs its traceback.
+        expected = isinstance(error, OSError | OperationalError)
+        logger.log(logging.INFO if expected else logging.ERROR, "Job %s crashed", id, exc_info=True)
+        return Message("crashed", f"{type(error).__name__}: {error}"[:1000].strip().rstrip("."))
+    return Message("done")
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,100 @@
+"""Running one job: claim it, watch the child that does the work, and record how it ended."""
+
+import threading
+import time
+from collections import defaultdict
+
+from django.db import OperationalError, close_old_connections
+from django.utils.module_loading import import_string
+
+from kb.jobs import leases
+from kb.jobs.children import Child, Message
+from kb.jobs.kinds import KINDS, MOST_ATTEMPTS, Kind
+from kb.models import Job, State
+
+GLANCE = 0.2
+"""Seconds between looks at whether the worker is stopping."""
+RENEWAL = 1.0
+"""Seconds between renewals of the lease, which is also how soon a cancelled job stops."""
+IDLE_LIFE = 30.0
+"""Seconds for which a child with nothing to do keeps its memory, unless its kind has it to itself."""
+
+
+class Runner:
+    """Keeps children between jobs, since each takes a second or two to start."""
+
+    def __init__(self) -> None:
+        self.stopping = threading.Event()
+        self._lock = threading.Lock()
+        self._idle: dict[str, list[tuple[Child, float]]] = defaultdict(list)
+
+    def run(self, id: int) -> None:
+        if self.stopping.is_set() or not (job := leases.claim(id)):
+            return
+        kind = KINDS[job.kind]
+        if job.attempts > MOST_ATTEMPTS:
+            _give_up(job, kind, f"{job.error}, {MOST_ATTEMPTS} times")
+            return
+        lane = job.kind if kind.own_child else ""
+        child = self._take(lane)
+        try:
+            child.begin(kind.work, job.pk, job.holder)
+            end = self._watch(child, job, kind)
+        except BaseException:
+            child.kill()
+            raise
+        if end and end.kind == "done":
+            with self._lock:
+                self._idle[lane].append((child, time.monotonic()))
+            leases.finish(job)
+            return
+        child.kill()
+        if end is None:
+            leases.hand_back(job)
+        elif end.kind == "crashed":
+            leases.finish(job, Job.Status.PENDING, end.text)
+        else:
+            _give_up(job, kind, end.text)
+
+    def retire_children(self) -> None:
+        """Those that have idled long enough, or all of them when stopping."""
+        with self._lock:
+            for lane, idle in self._idle.items():
+                while idle and (self.stopping.is_set() or (not lane and time.monotonic() - idle[0][1] > IDLE_LIFE)):
+                    idle.pop(0)[0].kill()
+
+    def _take(self, lane: str) -> Child:
+        with self._lock:
+            while self._idle[lane]:
+                if (child := self._idle[lane].pop()[0]).alive():
+                    return child
+        return Child()
+
+    def _watch(self, child: Child, job: Job, kind: Kind) -> Message | None:
+        """The child's last message, or None if the job is no longer this worker's to do."""
+        heard, renewed, noted = time.monotonic(), time.monotonic(), job.step
+        while not self.stopping.is_set():
+            message, now = child.receive(GLANCE), time.monotonic()
+            if message and message.kind != "step":
+                return message
+            if message:
+                job.step, heard = message.text, now
+            if kind.patience and now - heard > kind.patience:
+                return Message("refused", f"it made no progress for {kind.patience:.0f} seconds")
+            if now - renewed > (RENEWAL if job.step == noted else GLANCE):
+                renewed, noted = now, job.step
+                try:
+                    leases.note_step(job)
+                except OperationalError:
+                    close_old_connections()  # The lease outlasts a restart of the database.
+                except leases.LeaseLostError:
+                    # A job may finish its own row along with its last write, and then tidy up.
+                    if not Job.objects.filter(pk=job.pk, holder=job.holder, status=Job.Status.DONE).exists():
+                        return None
+        return None
+
+
+def _give_up(job: Job, kind: Kind, reason: str) -> None:
+    with State.locked() as state:
+        if leases.finish(job, Job.Status.FAILED, reason) and kind.give_up:
+            import_string(kind.give_up)(state, job, reason)

@@ -1,0 +1,156 @@
+"""Celery, with and without Redis.
+
+A message carries only a job's id. A sweep sends one for each pending row, again and again until the row is claimed,
+so a broker that loses or repeats messages does no harm. Without REDIS_URL the broker is in memory, and the worker is
+a thread of the command that needs it.
+"""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from uuid import uuid4
+
+from celery import Celery
+from celery.bootsteps import CLOSE
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from kombu.exceptions import OperationalError as BrokerError
+
+from kb.jobs import leases
+from kb.jobs.kinds import KINDS
+from kb.jobs.running import Runner
+from kb.models import Job
+
+BUSY_TICK = 0.1
+IDLE_TICK = 1.0
+"""Seconds between sweeps, while there are jobs and while there are none."""
+RESEND = 10.0
+"""Seconds after which a message to a job that is still pending is taken to be lost."""
+STOP_WAIT = 5.0
+MOST_LOCAL_WORKERS = 8
+"""Each has a child with its own memory, so a large machine does not get one a core unless NELL_WORKERS says so."""
+
+logger = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    """One process's part in running jobs."""
+
+    def __init__(self, kinds: Collection[str] = KINDS, chores: Sequence[Callable[[], None]] = ()) -> None:
+        self._kinds, self._chores = list(kinds), chores
+        self._runner = Runner()
+        self._wake = threading.Event()
+        self._sent: dict[tuple[int, str], float] = {}
+        self._running: list[int] = []
+        self._quiet = threading.Condition()
+        self._app = Celery("nell", broker=settings.REDIS_URL or "memory://", set_as_current=False, fixups=[])
+        self._app.conf.update(
+            # The memory broker is shared by the whole process, so each dispatcher has a queue of its own.
+            task_default_queue="nell" if settings.REDIS_URL else uuid4().hex,
+            task_ignore_result=True,
+            broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.1},
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            worker_prefetch_multiplier=1 if settings.REDIS_URL else 0,
+            worker_enable_remote_control=False,
+            worker_hijack_root_logger=False,
+        )
+
+        @self._app.task(name="nell.run_job", shared=False)
+        def run_job(id: int) -> None:
+            self._run(id)
+
+        self._task = run_job
+
+    @contextmanager
+    def sweeping(self) -> Iterator[None]:
+        """Send jobs to the workers until the block ends, then hand back those that this process was running."""
+        thread = threading.Thread(target=self._sweep_forever, name="sweep", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self._runner.stopping.set()
+            self._wake.set()
+            with self._quiet:
+                self._quiet.wait_for(lambda: not self._running, STOP_WAIT)
+            thread.join(STOP_WAIT)
+            self._runner.retire_children()
+
+    @contextmanager
+    def consuming(self, concurrency: int | None = None) -> Iterator[None]:
+        """Run a Celery worker in a thread. Its pool's threads only watch over child processes."""
+        worker = self._app.WorkController(
+            pool="threads",
+            concurrency=concurrency or settings.NELL_WORKERS or min(os.cpu_count() or 1, MOST_LOCAL_WORKERS),
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+        )
+        threading.Thread(target=worker.start, name="celery", daemon=True).start()
+        try:
+            yield
+        finally:
+            worker.blueprint.state = CLOSE  # Its loop ends at its next look, and nobody need wait for that.
+
+    def _run(self, id: int) -> None:
+        with self._quiet:
+            self._running.append(id)
+        try:
+            self._runner.run(id)
+        except DatabaseError as error:
+            logger.warning("Job %s will be tried again: %s", id, str(error).strip())
+        finally:
+            connection.close()
+            self._wake.set()
+            with self._quiet:
+                self._running.remove(id)
+                self._quiet.notify_all()
+
+    def _sweep_forever(self) -> None:
+        while not self._runner.stopping.is_set():
+            self._wake.clear()
+            busy = False
+            try:
+                for chore in self._chores:
+                    chore()
+                busy = self._sweep()
+            except (DatabaseError, BrokerError) as error:
+                logger.warning("Waiting for the database or the broker: %s", str(error).strip())
+                connection.close()
+            except Exception:
+                logger.exception("The sweep failed")
+            self._runner.retire_children()
+            self._wake.wait(BUSY_TICK if busy else IDLE_TICK)
+        connection.close()
+
+    def _sweep(self) -> bool:
+        """Send what is pending or abandoned. Returns whether any job is open."""
+        jobs = list(Job.objects.open().order_by("pk").values_list("pk", "holder", "kind", "status"))
+        if any(status == Job.Status.RUNNING for *_, status in jobs):
+            leases.release_abandoned()
+        pending = [
+            (id, holder) for id, holder, kind, status in jobs if status == Job.Status.PENDING and kind in self._kinds
+        ]
+        now = time.monotonic()
+        self._sent = {job: sent for job, sent in self._sent.items() if now - sent < RESEND}
+        for job in pending:
+            if job not in self._sent:
+                self._task.apply_async((job[0],), retry=False)
+                self._sent[job] = now
+        return bool(jobs)
+
+
+@contextmanager
+def working(kinds: Collection[str] = KINDS, chores: Sequence[Callable[[], None]] = ()) -> Iterator[None]:
+    """Have jobs of these kinds done while the block lasts: here, or by `nell worker` if there is a REDIS_URL.
+
+    `chores` are called before each sweep, to queue whatever has become due.
+    """
+    dispatcher = Dispatcher(kinds, chores)
+    with nullcontext() if settings.REDIS_URL else dispatcher.consuming(), dispatcher.sweeping():
+        yield

@@ -1,0 +1,43 @@
+"""The `iterate` job: take a snapshot, let the learners work, and publish what they found."""
+
+from collections.abc import Callable
+
+from learners.iteration import Learner
+
+from kb.jobs import leases
+from kb.learning import runs, snapshots
+from kb.learning.publishing import OutdatedError, publish
+from kb.models import Job, Run, Shard, State
+from kb.store import corpus_store
+
+_learners: dict[tuple[tuple[str, ...], frozenset[str]], Learner] = {}
+"""At most one, which keeps the corpus's index in memory for as long as the corpus is unchanged."""
+
+
+def iterate(job: Job, report: Callable[[str], None]) -> None:
+    run = Run.objects.get(pk=job.arguments["run"])
+    # An attempt that died after publishing has left its mark, so that the run does not get an iteration too many.
+    while "published" not in job.arguments:
+        inputs = snapshots.take(run.without)
+        try:
+            outcome = _learner(inputs, report).iterate(inputs.snapshot, report)
+            report("Publishing")
+            publish(job, run, inputs, outcome)
+        except OutdatedError:
+            report("Starting again with the new ontology")
+        except FileNotFoundError:
+            if Shard.objects.filter(name__in=inputs.shards).count() == len(inputs.shards):
+                raise
+            report("Starting again with the rewritten corpus")
+    with State.locked() as state:
+        if leases.finish(job):
+            runs.advance(state, run, job.arguments["published"])
+
+
+def _learner(inputs: snapshots.Inputs, report: Callable[[str], None]) -> Learner:
+    corpus = inputs.shards, inputs.hidden
+    if corpus not in _learners:
+        _learners.clear()
+        report("Indexing the corpus")
+        _learners[corpus] = Learner(corpus_store(), inputs.shards, inputs.hidden)
+    return _learners[corpus]

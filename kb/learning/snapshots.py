@@ -1,0 +1,59 @@
+"""Everything that the next iteration depends on, read from the database."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+
+from kb.models import Belief, Document, Label, Predicate, Shard, State
+from kb.rulings import Catalogue
+from learners import snapshot
+
+
+class Inputs(NamedTuple):
+    snapshot: snapshot.Snapshot
+    shards: tuple[str, ...]
+    hidden: frozenset[str]
+    label_rows: dict[snapshot.Label, dict[int, snapshot.Claim]]
+    """The rows that say each label, by id, with the claim that each is about now."""
+    catalogue: Catalogue
+    sequence: int
+    """It holds every change up to this one."""
+    taken: datetime
+
+
+def take(without: Collection[str] = ()) -> Inputs:
+    """Takes no lock. A change made meanwhile may be seen in part, but it also makes another iteration due."""
+    taken, sequence, catalogue = timezone.now(), State.get().sequence, Catalogue.read()
+    label_rows: dict[snapshot.Label, dict[int, snapshot.Claim]] = defaultdict(dict)
+    for label in Label.objects.filter(withdrawn=None, predicate__in=catalogue.names):
+        claim = catalogue.claim(label.predicate_id, label.subject_id, label.object_id)
+        label_rows[label.for_learners(claim.predicate)][label.pk] = claim
+    # A row with no explanation is a label that no iteration has seen yet.
+    held = Belief.objects.held().filter(predicate__in=catalogue.names).exclude(explanation="")
+    beliefs = {
+        catalogue.claim(predicate, subject, object): round(confidence, 2)
+        for predicate, subject, object, confidence in held.values_list("predicate", "subject", "object", "confidence")
+    }
+    best = Predicate.objects.filter(pk__in=catalogue.names, best_precision__isnull=False)
+    return Inputs(
+        snapshot.Snapshot(
+            ontology=catalogue.ontology,
+            labels=tuple(
+                sorted(label_rows, key=lambda label: label._replace(object=label.object or snapshot.Referent("")))
+            ),
+            beliefs=dict(sorted(beliefs.items())),
+            best_precision=dict(best.values_list("name", "best_precision")),
+            without=frozenset(without),
+            threshold=settings.NELL_THRESHOLD,
+        ),
+        shards=tuple(Shard.objects.order_by("name").values_list("name", flat=True)),
+        hidden=frozenset(Document.objects.filter(hidden=True).values_list("key", flat=True)),
+        label_rows=dict(label_rows),
+        catalogue=catalogue,
+        sequence=sequence,
+        taken=taken,
+    )

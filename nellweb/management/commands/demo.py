@@ -1,0 +1,49 @@
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from kb.models import Belief, Predicate
+from nellweb.management.base import NellCommand, say, wait_until_stopped
+
+EXAMPLES = 4
+
+
+class Command(NellCommand):
+    help = "Learn from 10,000 Wikipedia articles, and watch it in the browser."
+
+    def handle(
+        self,
+        serve: Annotated[bool, typer.Option(help="Serve the site, during learning and after it.")] = True,
+        port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    ) -> None:
+        from kb.demo import corpus
+        from kb.jobs.worker import working
+        from kb.learning import runs
+        from nellweb.management.progress import conclude_learning, follow_learning, follow_reading
+        from nellweb.management.server import serving
+
+        added = corpus.set_up(say)
+        say(f"The text is {corpus.NAME}.")
+        with (
+            working(chores=[runs.start_if_due] if serve else []),
+            serving("127.0.0.1", port) if serve else nullcontext() as address,
+        ):
+            follow_reading([added])
+            run = follow_learning(runs.start())
+            if not serve or run.status not in (run.Status.OPEN, run.Status.CANCELLED):
+                conclude_learning(run)
+            _show_beliefs()
+            if serve:
+                say(f"NELL is still at {address} and learns from your verdicts. Ctrl-C stops it.")
+                wait_until_stopped()
+
+
+def _show_beliefs() -> None:
+    for predicate in Predicate.objects.live().filter(believed_count__gt=0):
+        best = Belief.objects.current().filter(predicate=predicate, status="believed").best_first().named()[:EXAMPLES]
+        examples = [belief.sentence if belief.object else belief.subject.name for belief in best]
+        print(
+            f"{predicate.name:<20}{predicate.believed_count:>6,}  {'; '.join(examples[: 2 if predicate.is_relation else None])}",
+            flush=True,
+        )

@@ -1,0 +1,18 @@
+from typing import Annotated
+
+import typer
+
+from learners.errors import InputError
+from nellweb.management.base import NellCommand, count, say
+
+
+class Command(NellCommand):
+    help = "Take back a batch of verdicts."
+
+    def handle(self, batch: Annotated[int, typer.Argument(help="The number that `nell feedback` gave.")]) -> None:
+        from kb import verdicts
+        from kb.models import Label
+
+        if not (labels := Label.objects.verdicts().filter(batch__sequence=batch)):
+            raise InputError(f"There is no batch of verdicts with the number {batch}.")
+        say(f"Took back {count(verdicts.undo(labels), 'verdict')}.")

@@ -1,0 +1,122 @@
+"""Following jobs in the terminal: a bar while they run, and an account when they end."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.conf import settings
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from kb import bulk, overview
+from kb.learning import runs
+from kb.models import File, Iteration, Job, Run, State
+from kb.sources.adding import Added
+from learners.errors import InputError
+from nellweb.management.base import count, say
+
+POLL = 0.1
+WORKER_WAIT = 5.0
+"""Seconds after which jobs that nobody has claimed suggest that no worker is running."""
+MOST_LISTED = 20
+
+
+def follow_reading(added: Sequence[Added]) -> bool:
+    """Returns whether any file is now in the corpus."""
+    ids = [id for each in added for id in each.files]
+    before = State.get()
+    with _bar() as show:
+        waiting = list(bulk.batches(ids, 500))
+        while waiting := _still_pending(waiting):
+            state, left = State.get(), sum(map(len, waiting))
+            read = (
+                f"{count(state.documents - before.documents, 'document')}, {count(state.words - before.words, 'word')}"
+            )
+            show(f"Reading: {read}", len(ids) - left, len(ids) if len(ids) > 1 else None)
+            time.sleep(POLL)
+
+    files = [file for batch in bulk.batches(ids) for file in File.objects.filter(pk__in=batch).order_by("pk")]
+    troubled = [file for file in files if file.reason]
+    for file in troubled[:MOST_LISTED]:
+        say(f"{'Partly read' if file.outcome in ('read', 'duplicate') else 'Skipped'} {file.name}: {file.reason}")
+    if len(troubled) > MOST_LISTED:
+        say(f"...and {len(troubled) - MOST_LISTED:,} more. `nell status --files` lists them all.")
+    outcomes = Counter(file.outcome for file in files) + Counter(unchanged=sum(each.unchanged for each in added))
+    account = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.items()) or "none found"
+    state = State.get()
+    say(f"Files: {account}. The corpus has {count(state.documents, 'document')} and {count(state.words, 'word')}.")
+    if outcomes["failed"]:
+        raise InputError(f"{count(outcomes['failed'], 'file')} could not be added. The same command tries again.")
+    return bool(outcomes.keys() - {"skipped"})
+
+
+def follow_learning(run: Run) -> Run:
+    """Returns the run once it has ended, or has been paused."""
+    told = run.iterations.count() and State.get().iteration
+    with _bar() as show:
+        while True:
+            run.refresh_from_db()
+            activity = runs.activity()
+            for iteration in run.iterations.filter(number__gt=told).order_by("number"):
+                say(_account(iteration))
+                told = iteration.number
+            if run.status != Run.Status.OPEN or (activity.paused and not Job.objects.open().filter(kind="iterate")):
+                return run
+            show(
+                f"Iteration {State.get().iteration + 1}: {activity.step or 'starting'}",
+                run.iterations.count(),
+                run.wanted,
+            )
+            time.sleep(2 * POLL)
+
+
+def conclude_learning(run: Run) -> None:
+    if run.status == Run.Status.FAILED:
+        raise InputError(f"Learning failed: {run.error}. What was learned before is kept.")
+    if run.status in (Run.Status.OPEN, Run.Status.CANCELLED):
+        raise InputError(f"Learning was {'paused' if run.status == Run.Status.OPEN else 'cancelled'} from elsewhere.")
+    last = run.iterations.latest("number")
+    for note in last.notes:
+        say(note)
+    for predicate, seeds in last.unmentioned.items():
+        more = f" and {len(seeds) - MOST_LISTED:,} more" if len(seeds) > MOST_LISTED else ""
+        say(f"The corpus never mentions these seeds of {predicate}: {'; '.join(seeds[:MOST_LISTED])}{more}.")
+    ending = "Settled" if run.status == Run.Status.SETTLED else "Stopped"
+    say(f"{ending} after {count(run.iterations.count(), 'iteration')}, with {count(last.believed, 'belief')}.")
+    if not last.believed:
+        say(overview.why_empty())
+
+
+def _account(iteration: Iteration) -> str:
+    precision = f", estimated precision {iteration.precision:.2f}" if iteration.precision is not None else ""
+    changes = f"+{iteration.promoted:,} -{iteration.demoted:,}"
+    return f"Iteration {iteration.number}: {iteration.believed:,} believed ({changes}){precision}"
+
+
+def _still_pending(batches: list[list[int]]) -> list[list[int]]:
+    """Files are read roughly in order, so only the first few batches are worth asking about."""
+    pending = File.objects.filter(outcome=File.Outcome.PENDING).values_list("pk", flat=True)
+    head = [list(pending.filter(pk__in=batch)) for batch in batches[:8]]
+    return [batch for batch in head if batch] + batches[8:]
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[str, int, int | None], None]]:
+    console = Console(stderr=True)
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    look_for_workers = time.monotonic() + WORKER_WAIT if settings.REDIS_URL else None
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(description: str, done: int, total: int | None) -> None:
+            nonlocal look_for_workers
+            bar.update(task, description=description, completed=done, total=total)
+            if look_for_workers and time.monotonic() > look_for_workers:
+                look_for_workers = None
+                if not Job.objects.filter(status=Job.Status.RUNNING).exists():
+                    say("Waiting for a worker. With REDIS_URL set, jobs are done by `nell worker`.")
+
+        yield show

@@ -1,0 +1,30 @@
+"""The site's server, with never-ending learning behind it."""
+
+import errno
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.wsgi import get_wsgi_application
+from waitress import create_server
+
+from learners.errors import InputError
+from nellweb.management.base import say
+
+THREADS = 8
+
+
+@contextmanager
+def serving(host: str, port: int) -> Iterator[str]:
+    """Serve the site from a thread while the block lasts. Port 0 is any free one. Yields the site's address."""
+    try:
+        server = create_server(get_wsgi_application(), host=host, port=port, threads=THREADS, ident="nell")
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Choose another with --port.") from error
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}") from error
+    threading.Thread(target=server.run, name="site", daemon=True).start()
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    address = f"http://{shown}:{getattr(server, 'effective_port', port)}/"
+    say(f"NELL is at {address}")
+    yield address
