@@ -47,7 +47,7 @@ class Dispatcher:
         self._sent: dict[tuple[int, str], float] = {}
         self._running: list[int] = []
         self._quiet = threading.Condition()
-        self._app = Celery("nell", broker=settings.REDIS_URL or "memory://", set_as_current=False, fixups=[])
+        self._app = Celery("nell", broker=settings.REDIS_URL or "memory://localhost/", set_as_current=False, fixups=[])
         self._app.conf.update(
             # The memory broker is shared by the whole process, so each dispatcher has a queue of its own.
             task_default_queue="nell" if settings.REDIS_URL else uuid4().hex,
@@ -84,6 +84,7 @@ class Dispatcher:
     @contextmanager
     def consuming(self, concurrency: int | None = None) -> Iterator[None]:
         """Run a Celery worker in a thread. Its pool's threads only watch over child processes."""
+        self._app.set_default()  # Which is where the pool's threads look the task up.
         worker = self._app.WorkController(
             pool="threads",
             concurrency=concurrency or settings.NELL_WORKERS or min(os.cpu_count() or 1, MOST_LOCAL_WORKERS),

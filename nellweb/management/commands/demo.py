@@ -6,7 +6,8 @@ import typer
 from kb.models import Belief, Predicate
 from nellweb.management.base import NellCommand, say, wait_until_stopped
 
-EXAMPLES = 4
+NAMES, SENTENCES = 5, 2
+"""About a line of examples, for a category and for a relation."""
 
 
 class Command(NellCommand):
@@ -41,9 +42,10 @@ class Command(NellCommand):
 
 def _show_beliefs() -> None:
     for predicate in Predicate.objects.live().filter(believed_count__gt=0):
-        best = Belief.objects.current().filter(predicate=predicate, status="believed").best_first().named()[:EXAMPLES]
-        examples = [belief.sentence if belief.object else belief.subject.name for belief in best]
+        best = Belief.objects.current().filter(predicate=predicate, status="believed").best_first().named()
+        shown = SENTENCES if predicate.is_relation else NAMES
+        examples = [belief.sentence if belief.object else belief.subject.name for belief in best[:shown]]
         print(
-            f"{predicate.name:<20}{predicate.believed_count:>6,}  {'; '.join(examples[: 2 if predicate.is_relation else None])}",
+            f"{predicate.name:<20}{predicate.believed_count:>6,}  {'; '.join(examples)}",
             flush=True,
         )
