@@ -14,10 +14,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice, zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from learners.decoding import decode
 from learners.errors import InputError
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 SEPARATORS = ("\t", ",", ";", "|")
 MAX_BYTES = 1 << 30  # Unpacked: some twenty million facts.
@@ -204,8 +207,8 @@ def _best_sheet(data: bytes, name: str, wanted: _Wanted) -> Grid:
     return fitting[0]._replace(name=name) if fitting else Grid(name, [], [])
 
 
-def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = False) -> "csv._reader":
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = False) -> "Reader":
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     lines = io.StringIO(text, newline=None)
     return csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=strict)
 
@@ -321,7 +324,7 @@ def _by_position(grid: Grid, wanted: _Wanted) -> Sheet:
     start = next((at for at, count in enumerate(counts) if count > 1), 0) if least > 1 else 0
     rows, lines = grid.rows[start:], list(grid.lines[start:])
     found = _columns(rows)
-    for at in (*reversed(range(len(found))),):
+    for at in reversed(range(len(found))):
         if len(found) > most and not any(found[at]):
             del found[at]
     if len(found) > most or min(map(len, rows)) < least:

@@ -19,7 +19,8 @@ MAX_COLUMNS = 1000  # HTML's own limit for a colspan.
 MAX_CELLS = 5_000_000  # In one table, once merged cells are repeated.
 
 BIBLIOGRAPHY = re.compile(
-    r"([\dIVX]+\.? )?(references( and notes| cited)?|(selected )?bibliography|(works|literature) cited|further reading):?",
+    r"([\dIVX]+\.? )?(references( and notes| cited)?|(selected )?bibliography|"
+    r"(works|literature) cited|further reading):?",
     re.IGNORECASE,
 )
 CITATION = re.compile(r"\b(1[6-9]|20)\d\d[a-z]?([).,;:]|$)|\bdoi\b|\bISBN\b|https?://|\bet al\b|\bpp\. ")
@@ -30,10 +31,14 @@ _LIST_BREAK = re.compile(rf"(?<=[^\s,;:/&{BREAK}-]) ?(?:{BREAK} ?)+(?=[^\s(\[a-z
 _SMALL_WORD = re.compile(r" [a-z]")
 
 
-class Cell(NamedTuple):
-    text: str
-    across: int = 1
-    down: int = 1
+class Extent(NamedTuple):
+    """How many columns and rows a cell covers."""
+
+    across: int
+    down: int
+
+
+SINGLE = Extent(1, 1)
 
 
 def squash(text: str) -> str:
@@ -49,15 +54,18 @@ def is_sentence(text: str) -> bool:
     return small >= 10 or (small >= 2 and 3 * small > spaces and text.rstrip("\"”')").endswith((".", "!", "?")))
 
 
-def unmerge(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
+def unmerge(rows: Iterable[list[str]], extents: Iterable[list[Extent]]) -> list[list[str]]:
     """A grid in which a merged cell stands in every place that it covers."""
     grid, size = [], 0
     hanging: dict[int, tuple[str, int]] = {}
-    for cells in rows:
+    for texts, sizes in zip(rows, extents, strict=True):
+        if not hanging and sizes.count(SINGLE) == len(sizes):
+            grid.append(texts)
+            continue
         row = {column: text for column, (text, _) in hanging.items()}
         hanging = {column: (text, left - 1) for column, (text, left) in hanging.items() if left > 1}
         column = 0
-        for text, across, down in cells:
+        for text, (across, down) in zip(texts, sizes, strict=True):
             for _ in range(min(across, MAX_COLUMNS)):
                 while column in row:
                     column += 1

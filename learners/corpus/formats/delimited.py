@@ -50,8 +50,13 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _rows(file: File, lines: Iterator[str], separator: str, quoted: bool, skipped: list[Skipped]) -> Iterator[Line]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
     done = 0
     while True:
         try:

@@ -8,24 +8,24 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
-from typing import Any
 
-from resiliparse.parse.html import HTMLTree
+from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode as Node
 
 from learners.corpus.document import Document
 from learners.corpus.formats.catalogue import admit
-from learners.corpus.formats.composer import BREAK, Cell, Composer, squash, unmerge
+from learners.corpus.formats.composer import BREAK, SINGLE, Composer, Extent, squash, unmerge
 from learners.corpus.formats.file import File
 from learners.corpus.formats.outcomes import Item
 from learners.errors import InputError
 
-Node = Any  # Resiliparse's node classes would need a cast at every step.
-
 MAX_OPEN_TAGS = 20_000  # Parsing takes time in the square of the depth.
-_NEVER_TEXT = (
-    "script, style, noscript, template, svg, math, iframe, object, video, audio, canvas, select, textarea, button, "
-    "dialog, rt, nav, pre > code, [hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none']"
+_NEVER_TEXT = frozenset(
+    {"script", "style", "noscript", "template", "svg", "math", "iframe", "object", "video", "audio", "canvas"}
+    | {"select", "textarea", "button", "dialog", "rt", "nav"}
 )
+_SUSPECT_TAGS = _NEVER_TEXT | {"sup", "header", "footer", "aside"}
+_PLAIN = frozenset({"img", "b", "br", "th", "-comment"})  # Never boilerplate, so their attributes go unread.
 _ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar", "dialog"})
 _BOILERPLATE = re.compile(
     r"(?:^|\s)(?:(?:site|main|top|page|global|primary|vertical)[-_]?)?"
@@ -40,7 +40,7 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _INLINE = frozenset(
     re.findall(
         r"\S+",
-        """#text a abbr b bdi bdo big br cite code data del dfn em font i img ins kbd label mark nobr q ruby s samp
+        """a abbr b bdi bdo big br cite code data del dfn em font i img ins kbd label mark nobr q ruby s samp
         small span strike strong sub sup time tt u var wbr""",
     )
 )
@@ -59,45 +59,51 @@ def read(file: File) -> Iterator[Item]:
 def parse(markup: str, title: str = "", date: str = "") -> Document:
     if len(markup) > 5 * MAX_OPEN_TAGS and markup.count("<div") - markup.count("</div") > MAX_OPEN_TAGS:
         raise InputError("It is nested too deeply.")
-    tree: Any = HTMLTree.parse(markup)
-    body = tree.body
-    if body is None:
+    tree = LexborHTMLParser(markup)
+    if tree.body is None or tree.head is None:
         return Document("")
-    if not date and (dated := tree.head.query_selector(_DATE) or ("<time" in markup and body.query_selector(_DATE))):
-        date = dated.getattr("content") or dated.getattr("datetime", "")
-    mains = body.query_selector_all("main, [role=main]")
-    root = mains[0] if len(mains) == 1 and mains[0].text.strip() else body
+    if not date and (dated := (tree if "<time" in markup else tree.head).css_first(_DATE)):
+        date = dated.attrs.get("content") or dated.attrs.get("datetime") or ""
+    mains = tree.body.css("main, [role=main]") if "<main" in markup or "role=" in markup else []
+    root = mains[0] if len(mains) == 1 and mains[0].text().strip() else tree.body
     _remove_boilerplate(root)
-    for node in root.query_selector_all("br, td p, td div, td li, th p, th div, li p, li div"):
-        node.before(tree.create_text_node(BREAK))
+    for node in root.css("br, p, div, li"):
+        node.insert_before(BREAK)
         if node.tag != "br":
-            node.after(tree.create_text_node(BREAK))
-    first = None if title or tree.title else root.query_selector("h1")
-    composer = Composer(title or tree.title or (first.text if first else ""))
+            node.insert_after(BREAK)
+    named = tree.head.css_first("title") or root.css_first("h1")
+    composer = Composer(title or (named.text() if named else ""))
     _walk(root, composer)
     return composer.document(date)
 
 
 def _remove_boilerplate(root: Node) -> None:
-    for node in root.query_selector_all(_NEVER_TEXT):
-        node.remove()
-    suspects = [
-        node
-        for node in root.query_selector_all("[class], [id]")
-        if _is_boilerplate(node.class_name)
-        or _is_boilerplate(node.getattr("id") if node.tag in ("div", "ul", "table") else "")
-    ]
-    for node in root.query_selector_all("header, footer, aside, sup, [role]"):
-        if node.tag == "sup":
-            text = node.text.strip()
-            if _NOTE.fullmatch(text) or node.query_selector("a[href*='#']") or _marks_cell(node, text):
-                node.remove()
-        elif node.tag in ("footer", "aside") or node.getattr("role") in _ROLES or (node.tag == "header" and not node.closest("article, section, main")):
-            suspects.append(node)
-    for node in suspects:
-        # A wrapper around the whole page often has such a class, for the sake of its layout.
-        if node.tag == "header" or not (node.tag in ("div", "section") and node.query_selector("article, h1")):
-            node.remove()
+    doomed = []
+    for node in root.traverse():
+        tag = node.tag
+        attributes = node.attributes if tag not in _PLAIN else {}
+        if not attributes and tag not in _SUSPECT_TAGS:
+            continue
+        if tag in _NEVER_TEXT or _is_hidden(attributes) or (tag == "sup" and _is_note(node)):
+            doomed.append(node)
+        elif tag == "header":
+            doomed += [] if _is_inside(node, ("article", "section", "main")) else [node]
+        elif (
+            tag in ("footer", "aside")
+            or attributes.get("role") in _ROLES
+            or _is_boilerplate(attributes.get("class"))
+            or (tag in ("div", "ul", "table") and _is_boilerplate(attributes.get("id")))
+        ) and not (tag in ("div", "section") and node.css_first("article, h1")):  # That is, around the whole page.
+            doomed.append(node)
+    for node in doomed:
+        if node.mem_id != root.mem_id:
+            node.decompose(recursive=False)
+
+
+def _is_hidden(attributes: dict[str, str | None]) -> bool:
+    style = attributes.get("style") or ""
+    hidden = "hidden" in attributes or attributes.get("aria-hidden") == "true"
+    return hidden or "display:none" in style or "display: none" in style
 
 
 @lru_cache(maxsize=4096)
@@ -105,60 +111,75 @@ def _is_boilerplate(names: str | None) -> bool:
     return _BOILERPLATE.search(names or "") is not None
 
 
-def _marks_cell(sup: Node, text: str) -> bool:
-    """A superscript after a name in a table is a footnote; after a number or a unit it is a power."""
-    before = sup.prev.text if sup.prev else ""
-    return len(text) <= 3 and re.search(r"[^\W\d]{3}\W?$", before) is not None and sup.closest("td, th, li") is not None
+def _is_inside(node: Node, tags: tuple[str, ...]) -> bool:
+    parent = node.parent
+    while parent is not None and parent.tag not in tags:
+        parent = parent.parent
+    return parent is not None
+
+
+def _is_note(sup: Node) -> bool:
+    """A short superscript after a name in a table is a footnote mark; after a number or a unit it is a power."""
+    text = sup.text().strip()
+    if _NOTE.fullmatch(text) or sup.css_first("a[href*='#']"):
+        return True
+    before = sup.prev.text()[-4:] if sup.prev else ""
+    return len(text) <= 3 and bool(re.search(r"[^\W\d]{3}\W?$", before)) and _is_inside(sup, ("td", "th", "li"))
 
 
 def _walk(root: Node, composer: Composer) -> None:
     """Iterative, as pages with unclosed tags nest deeper than Python recurses."""
     run: list[str] = []
-    stack = [iter(root.child_nodes)]
+    stack = [root.iter(include_text=True)]
     while stack:
         node = next(stack[-1], None)
-        tag = node.tag if node is not None else ""
-        if tag == "#comment":
+        if node is not None and (node.tag == "-text" or (node.tag in _INLINE and not node.css_first("p, div, li, td"))):
+            run.append(node.text())
             continue
-        if tag in _INLINE and not (
-            tag != "#text" and node.first_element_child and node.query_selector("p, div, li, td")
-        ):
-            run.append(node.text)
+        if node is not None and not node.is_element_node:
             continue
-        if run:
-            composer.paragraph("".join(run))
-            run.clear()
+        if text := "".join(run).strip():
+            composer.paragraph(text)
+        run.clear()
         if node is None:
             stack.pop()
-        elif tag == "p":
-            composer.paragraph(node.text)
-        elif tag in _HEADINGS:
-            composer.heading(node.text)
-        elif tag == "pre":
-            for paragraph in re.split(r"\n\s*\n", node.text):
-                composer.paragraph(paragraph)
-        elif tag in ("ul", "ol") and not node.query_selector("table, h1, h2, h3, h4"):
-            _list(node, composer)
-        elif tag == "table" and not _is_layout(node):
-            _table(node, composer)
-        else:
-            stack.append(iter(node.child_nodes))
+        elif not _block(node, composer):
+            stack.append(node.iter(include_text=True))
+
+
+def _block(node: Node, composer: Composer) -> bool:
+    """Write the element, unless it only holds other blocks."""
+    tag = node.tag
+    if tag == "p":
+        composer.paragraph(node.text())
+    elif tag in _HEADINGS:
+        composer.heading(node.text())
+    elif tag == "pre":
+        for paragraph in [] if node.css_first("code") else re.split(r"\n\s*\n", node.text()):
+            composer.paragraph(paragraph)
+    elif tag in ("ul", "ol") and not node.css_first("table, h1, h2, h3, h4"):
+        _list(node, composer)
+    elif tag == "table" and not _is_layout(node):
+        _table(node, composer)
+    else:
+        return False
+    return True
 
 
 def _list(node: Node, composer: Composer, caption: str = "") -> None:
     """A nested list follows its parent list, with the item that held it as its caption."""
     items: list[str] = []
     nested = []
-    has_nested = node.query_selector("ul, ol") is not None
-    for item in node.child_nodes:
+    has_nested = len(node.css("ul, ol")) > 1  # A search includes the node that it starts from.
+    for item in node.iter(include_text=True):
         if item.tag in ("ul", "ol"):
             nested.append((item, items[-1] if items else ""))
-        elif item.tag != "#comment":
+        elif not item.is_comment_node:
             inner = []
-            while has_nested and item.tag != "#text" and (found := item.query_selector("ul, ol")):
-                found.remove()
+            while has_nested and item.is_element_node and (found := item.css_first("ul, ol")):
+                found.decompose(recursive=False)
                 inner.append(found)
-            if (text := item.text).strip():
+            if text := item.text().strip():
                 items.append(text)
             nested += [(found, text) for found in inner]
     composer.items(items, caption)
@@ -168,42 +189,39 @@ def _list(node: Node, composer: Composer, caption: str = "") -> None:
 
 def _is_layout(table: Node) -> bool:
     """A table that only arranges other blocks, such as the columns of one long list."""
-    if table.getattr("role") == "presentation" or table.query_selector("h1, h2, h3, h4"):
+    blocks = {block.tag for block in table.css("table, ul, ol, h1, h2, h3, h4")[1:]}
+    if table.attrs.get("role") == "presentation" or blocks & _HEADINGS:
         return True
-    if table.query_selector("table, ul, ol") is None:
-        return False
-    return not any(row.child_element_count > 1 and row.first_element_child.tag == "th" for row in _rows(table))
+    return bool(blocks) and not any(len(row) > 1 and row[0].tag == "th" for row in _rows(table))
 
 
-def _rows(table: Node) -> list[Node]:
-    return [row for part in table.children for row in part.children if row.tag == "tr"]
+def _rows(table: Node) -> list[list[Node]]:
+    rows = (row for part in table.iter() for row in part.iter() if row.tag == "tr")
+    return list(filter(None, ([cell for cell in row.iter() if cell.is_element_node] for row in rows)))
 
 
 def _table(table: Node, composer: Composer) -> None:
-    rows = [cells for row in _rows(table) if (cells := row.children.values())]
+    rows = _rows(table)
     header_rows = len(list(takewhile(_is_header, rows)))
-    if table.query_selector("[colspan], [rowspan]"):
-        grid = unmerge(
-            [Cell(c.text, _count(c.getattr("colspan")), _count(c.getattr("rowspan"))) for c in row] for row in rows
-        )
-    else:
-        grid = [[cell.text for cell in row] for row in rows]
+    grid = [[cell.text_lexbor() if cell.first_child else "" for cell in row] for row in rows]
+    if merged := {cell.mem_id: _extent(cell) for cell in table.css("[colspan], [rowspan]")}:
+        extents = ([merged.get(cell.mem_id, SINGLE) for cell in row] for row in rows)
+        grid = unmerge(grid, extents)
     if not header_rows and len(rows) > 2 and _is_bold(rows[0]) and not _is_bold(rows[1]):
         header_rows = 1
-    first = table.first_element_child
-    caption = first.text if first is not None and first.tag == "caption" else ""
+    caption = next((child.text() for child in table.iter() if child.tag == "caption"), "")
     composer.paragraph(caption)
     composer.table(grid, header_rows, caption)
 
 
 def _is_header(row: list[Node]) -> bool:
-    return row[0].parent.parent.tag == "thead" or all(cell.tag == "th" or not cell.text.strip() for cell in row)
+    return all(cell.tag == "th" or not cell.text().strip() for cell in row) or _is_inside(row[0], ("thead",))
 
 
 def _is_bold(row: list[Node]) -> bool:
-    return all(cell.query_selector("b, strong") or not cell.text.strip() for cell in row)
+    return all(cell.css_first("b, strong") or not cell.text().strip() for cell in row)
 
 
-def _count(span: str | None) -> int:
-    digits = re.match(r"\s*(\d{1,5})", span) if span else None
-    return max(1, int(digits[1])) if digits else 1
+def _extent(cell: Node) -> Extent:
+    found = (re.match(r"\s*([1-9]\d{0,4})", cell.attrs.get(name) or "") for name in ("colspan", "rowspan"))
+    return Extent(*(int(digits[1]) if digits else 1 for digits in found))

@@ -9,7 +9,7 @@ import re
 WINDOW = 700  # Characters taken from the start, the middle and the end.
 MIN_WORDS = 12  # Anything shorter is a note.
 MIN_LETTERS = 30  # The same, for scripts without spaces.
-ENGLISH_SHARE = 0.05  # English prose has about 0.25 of the words below.
+ENGLISH_SHARE = 0.07  # English prose has about 0.35 of the words below.
 FOREIGN_SHARE = 0.12
 MIN_DISTINCT = 3  # One "de" or "van" over and over is a list of names.
 
@@ -20,6 +20,7 @@ _ENGLISH = frozenset(
         would there who when what into than also""",
     )
 )
+_SHARED = frozenset({"a", "an", "as", "at", "for", "in", "is", "on", "to", "was"})  # They count beside the above only.
 _FOREIGN = frozenset(
     re.findall(
         r"\w+",
@@ -45,7 +46,8 @@ def is_foreign(text: str) -> bool:
     if " | " in text:
         text = "\n".join(line for line in text.split("\n") if " | " not in line)
     words = _WORD.findall(text)
-    if sum(map(_ENGLISH.__contains__, words)) > ENGLISH_SHARE * len(words):
+    english = sum(map(_ENGLISH.__contains__, words))
+    if english + min(3 * english, sum(map(_SHARED.__contains__, words))) > ENGLISH_SHARE * len(words):
         return False
     if not text.isascii() and len(_OTHER_SCRIPT.findall(text)) > max(MIN_LETTERS, len(_LATIN.findall(text))):
         return True

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 from typing import IO
 
@@ -70,6 +71,9 @@ def _extract(stream: IO[bytes]) -> tuple[list[list[Line]], list[int], dict[str, 
 def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     downwards = [sorted(lines, key=lambda line: -line.bottom) for lines in pages]
     found = furniture([[line.text for line in lines] for lines in downwards])
+    # The title stays, though the running head may repeat it.
+    usual = median(line.height for lines in pages for line in lines)
+    found[0] = {at for at in found[0] if downwards[0][at].height < 1.3 * usual}
     starts = [{lines[at].start for at in places} for lines, places in zip(downwards, found, strict=True)]
     return [[line for line in lines if line.start not in gone] for lines, gone in zip(pages, starts, strict=True)]
 
@@ -102,11 +106,7 @@ def _starts_entry(before: Line, line: Line) -> bool:
 def _join(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
     lines = [line for page in pages for line in page]
     texts = [_plain(line.text) for line in lines]
-    steps = [
-        step
-        for a, b in zip(lines, lines[1:], strict=False)
-        if 0 < (step := (a.bottom - b.bottom) / (a.height or 1)) < 3
-    ]
+    steps = [step for a, b in pairwise(lines) if 0 < (step := (a.bottom - b.bottom) / (a.height or 1)) < 3]
     usual_step = median(steps) if steps else 1
     compounds = {word.lower().strip(".,;:()") for text in texts if "-" in text for word in text.split() if "-" in word}
     for at, text in enumerate(texts[:-1]):

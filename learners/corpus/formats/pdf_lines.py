@@ -34,6 +34,7 @@ class Line(NamedTuple):
 
 class Page:
     def __init__(self, text_page: Any) -> None:
+        self._owner = text_page  # PDFium frees the page once nothing refers to this.
         self._raw = text_page.raw
         self._text = text_page.get_text_range(errors="replace")
         self._shifted = len(self._text) != text_page.count_chars()

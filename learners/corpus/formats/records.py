@@ -27,8 +27,19 @@ PROSE_WORDS = 4  # Words in lower case, on average. Names and addresses have few
 TEXT = ("text", "fulltext", "body", "content", "contents", "articlebody", "bodytext", "article", "encoded", "document")
 SHORT_TEXT = ("abstract", "abstracttext", "description", "summary", "sentence", "passage", "paragraph", "message")
 TITLE = ("title", "headline", "articletitle", "subject", "heading", "name")
-DATE = ("date", "published", "datepublished", "publishedat", "publicationdate", "pubdate", "created", "createdat")
-DATE += ("timestamp", "updated", "year")
+DATE = (
+    "date",
+    "published",
+    "datepublished",
+    "publishedat",
+    "publicationdate",
+    "pubdate",
+    "created",
+    "createdat",
+    "timestamp",
+    "updated",
+    "year",
+)
 OWN_ID = ("id", "docid", "documentid", "pmid", "uuid", "guid", "doi")
 URL = ("url", "uri", "link", "href")
 

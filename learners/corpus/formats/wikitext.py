@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from html import unescape
 from itertools import groupby, takewhile
 
-from learners.corpus.formats.composer import BREAK, Cell, Composer, unmerge
+from learners.corpus.formats.composer import BREAK, Composer, Extent, unmerge
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SELF_CLOSED = re.compile(r"<(?:ref|references)\b[^<>]*/ ?>", re.IGNORECASE)
@@ -164,12 +164,15 @@ def _table(lines: Iterator[str], composer: Composer) -> None:
             composer.paragraph(line)
     rows = list(filter(None, rows))
     header_rows = len(list(takewhile(lambda row: all(is_header for is_header, _ in row), rows)))
-    composer.table(unmerge([_cell(text) for _, text in row] for row in rows), header_rows, caption)
+    texts = ([_content(cell) for _, cell in row] for row in rows)
+    composer.table(unmerge(texts, ([_extent(cell) for _, cell in row] for row in rows)), header_rows, caption)
 
 
-def _cell(text: str) -> Cell:
-    attributes, _, content = text.partition("|") if "|" in text else ("", "", text)
-    spans = dict(re.findall(r"(col|row)span\W{1,3}([1-9]\d{0,4})", attributes))
-    if re.fullmatch(r"""(\s*\w+ ?= ?("[^"]*"|\w+))+\s*""", content):  # Its bar was in a template.
-        content = ""
-    return Cell(content, int(spans.get("col", 1)), int(spans.get("row", 1)))
+def _content(cell: str) -> str:
+    """Without its attributes, which stand alone where the bar after them was in a template."""
+    return "" if re.fullmatch(r"""(\s*\w++ ?= ?("[^"]*"|\w++))+\s*""", cell) else cell.split("|", 1)[-1]
+
+
+def _extent(cell: str) -> Extent:
+    spans = dict(re.findall(r"(col|row)span\W{1,3}([1-9]\d{0,4})", cell))
+    return Extent(int(spans.get("col", 1)), int(spans.get("row", 1)))

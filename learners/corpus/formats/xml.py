@@ -106,10 +106,8 @@ def _records(closed: Iterator[tuple[Path, Element, Element | None]], record: Pat
     number = 0
     for path, element, parent in closed:
         # A sibling of another name, such as a book among articles, is a record too.
-        if (
-            (path[-1] == record[-1]
-            and len(path) == len(record))
-            or (number and path[:-1] == record[:-1] and len(element) > 1)
+        if (path[-1] == record[-1] and len(path) == len(record)) or (
+            number and path[:-1] == record[:-1] and len(element) > 1
         ):
             number += 1
             yield number, _record(element)
@@ -121,7 +119,8 @@ def _record(element: Element) -> Record:
     record: Record = {local(name): value for name, value in element.attrib.items()}
     if _is_running_text(element) and (text := _text(element)):
         record["text"] = text
-        record |= {"title": _text(child) for child in element[:1] if local(child.tag) == "title"}
+        if len(element) and local(element[0].tag) == "title":
+            record["title"] = _text(element[0])
     else:
         _add_fields(element, "", record)
     return record

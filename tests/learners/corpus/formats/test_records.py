@@ -1,0 +1,105 @@
+import io
+import json
+
+import openpyxl
+import polars as pl
+import pytest
+
+from learners.corpus.document import Document
+from learners.corpus.formats import json as json_format
+
+RECORDS = [
+    {"ID": "007", "Headline": "Lima", "story": 'Lima, a "big" city, is the capital of Peru.', "date": "2020-01-02"},
+    {"ID": "NA", "Headline": "São Paulo", "story": "It is large.\nIt lies in the south of Brazil.", "date": "2021"},
+]
+DOCUMENTS = [Document(r["story"], r["Headline"], r["date"], r["ID"]) for r in RECORDS]
+FRAME = pl.DataFrame(RECORDS)
+
+
+def workbook(rows):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+def parquet():
+    FRAME.write_parquet(out := io.BytesIO())
+    return out.getvalue()
+
+
+FILES = {
+    "a.jsonl": FRAME.write_ndjson(),
+    "no-extension": FRAME.write_ndjson().encode("utf-16"),
+    "list.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"count": 2, "data": {"items": RECORDS}}),
+    "columns.json": json.dumps({("text" if k == "story" else k): v for k, v in FRAME.to_dict(as_series=False).items()}),
+    "stacked.json": "\n".join(json.dumps(record, indent=1) for record in RECORDS),
+    "a.csv": FRAME.write_csv(),
+    "titled.csv": ("News, 2020\n\n" + FRAME.write_csv(separator=";")).encode("cp1252"),
+    "a.tsv": FRAME.write_csv(separator="\t"),
+    "a.xlsx": workbook([["News"], [], FRAME.columns, *FRAME.rows()]),
+    "a.parquet": parquet(),
+    "a.xml": "<all>{}</all>".format(
+        "".join("<one>" + "".join(f"<{k}>{v}</{k}>" for k, v in r.items()) + "</one>" for r in RECORDS)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_records_read_the_same_in_every_format(add, name):
+    assert add(name, FILES[name]) == DOCUMENTS
+
+
+@pytest.mark.parametrize("name", ["list.json", "wrapped.json"])
+def test_large_json_is_streamed(add, name, monkeypatch):
+    monkeypatch.setattr(json_format, "WHOLE_BYTES", 10)
+    records = RECORDS * 8000
+    assert (
+        add(name, json.dumps(records if name == "list.json" else {"tags": [1], "items": records})) == DOCUMENTS * 8000
+    )
+
+
+def test_where_two_fields_could_be_the_text_the_user_chooses(add):
+    line = json.dumps({"q": "What is the capital of Peru?", "a": {"long": "It is Lima, on the coast."}, "n": "x"})
+    [skipped] = add("a.jsonl", line)
+    assert [choice.field for choice in skipped.choices] == ["q", "a.long"]
+    assert add("a.jsonl", line, text="a.long", title="N") == [Document("It is Lima, on the coast.", "x")]
+    assert 'no field called "body"' in add("a.jsonl", line, text="body")[0].reason
+
+
+def test_a_bad_line_costs_only_itself(add):
+    one, bad, empty, odd = add(
+        "a.jsonl", '{"text": "One."}\n{oops\n\n{"text": null}\n{"text": "A\\u0000\\ud83d", "n": NaN}'
+    )
+    assert (one.text, bad.name, empty.name, odd.text) == ("One.", "a.jsonl, line 2", "a.jsonl, line 4", "A\ufffd")
+
+
+def test_a_cell_may_hold_megabytes(add):
+    story = "It is long, and it is dull. " * 200_000 + "End."
+    assert add("a.csv", f'title,text\nLong,"{story}"\n') == [Document(story, "Long")]
+
+
+def test_a_row_with_a_stray_separator_is_reported_not_cut(add):
+    _, skipped = add("a.csv", "title,text\nA,It is fine.\nB,It is not, sadly.\n")
+    assert skipped.name == "a.csv, row 3"
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_a_sheet_without_prose_is_a_table(add, name):
+    rows = [["Capitals"], ["City", "Country"], ["Lima", "Peru"], ["Oslo", "NO"]]
+    [document] = add(name, workbook(rows) if name == "a.xlsx" else "\n".join(map(",".join, rows)))
+    [table] = document.tables
+    assert (document.text, table.caption, table.headers) == ("Lima | Peru\nOslo | NO", "Capitals", ("City", "Country"))
+
+
+def test_marked_up_xml_is_one_document(add):
+    markup = "<article><title>Peru</title><p>Lima is <i>big</i>&nbsp;now.</p><p>Cusco is old.</p></article>"
+    assert add("a.xml", markup) == [Document("Peru\n\nLima is big now.\n\nCusco is old.", "Peru")]
+
+
+def test_xml_reads_no_other_file(add, tmp_path):
+    (tmp_path / "other").write_text("Private words.")
+    [skipped] = add("a.xml", f'<!DOCTYPE d [<!ENTITY e SYSTEM "{tmp_path}/other">]><d><text>&e;</text></d>')
+    assert "damaged" in skipped.reason
