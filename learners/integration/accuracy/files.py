@@ -97,7 +97,7 @@ def write_probabilities(reports: Sequence[Report], path: Path) -> None:
 
 
 def _sign(cell: str) -> int | None:
-    return SIGNS.get(re.sub(r"(?<=\d)[.,]0*$", "", cell).casefold())
+    return SIGNS.get(re.sub(r"(?<=\d)([.,]0*)?(e\+?0+)?$", "", cell.casefold()))
 
 
 def _signs(sheet: Sheet, heading: str) -> Signs:
@@ -108,7 +108,8 @@ def _signs(sheet: Sheet, heading: str) -> Signs:
         if signs[cell] is None:
             raise InputError(
                 f'{sheet.name}, line {sheet.lines[cells.index(cell)]}: "{cell[:40]}" under "{heading}" is not a vote. '
-                "Write 1 for yes and 0 for no, or leave the cell empty. A column that names the rows is called item."
+                "Write 1 for yes and 0 for no, or leave the cell empty. "
+                "Besides the voters, there may be only a column called item, which names the rows."
             )
     return np.fromiter(map(signs.__getitem__, cells), np.int8, len(cells))
 

@@ -195,6 +195,7 @@ class Model:
     def _start(self) -> Floats:
         """The parameters that would hold if a claim were true as often as its views say so."""
         signs, labels, counts, _ = self.votes.tally
+        counts = counts * signs.any(axis=1)
         columns = [signs[:, [self.votes.readers.index(reader) for reader in view]] for view in self.views]
         opinions = np.array([np.sign(view.sum(axis=1)) for view in columns]).reshape(len(columns), len(counts)).T
         share = (opinions > 0).sum(axis=1) / np.maximum(abs(opinions).sum(axis=1), 1)

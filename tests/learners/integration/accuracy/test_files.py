@@ -32,9 +32,10 @@ def save(tmp_path):
         table(("", "1,0", "0,0"), ";"),
         "Votes in March\n\n" + table((" ", "Yes", "no")).replace("\n", "\r\n"),
         table(("", "1.0", "0.0"), header=" a b c d", first=str),
+        table(("nan", "1.000e+00", "0.000e+00")),
         table(header="phrase a b c d", first="thing {}".format),
     ],
-    ids=["gzip", "from R", "decimal commas", "typed", "from pandas", "named rows"],
+    ids=["gzip", "from R", "decimal commas", "typed", "from pandas", "from numpy", "named rows"],
 )
 def test_a_file_as_people_save_it_gives_the_same_rates(save, content):
     (clean,), (saved,) = estimate_files([save(table())]), estimate_files([save(content, "other")])
