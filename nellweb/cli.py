@@ -1,14 +1,12 @@
 """The `nell` command: Django's command line, with a help page that lists our commands alone."""
 
 import os
+import re
 import signal
 import sys
 from difflib import get_close_matches
 from importlib import metadata
 from pathlib import Path
-
-import django
-from django.core.management import execute_from_command_line, find_commands, get_commands, load_command_class
 
 
 def main() -> None:
@@ -19,6 +17,9 @@ def main() -> None:
         case ["--version"]:
             print(metadata.version("nell"))
         case [name, *_]:
+            import django
+            from django.core.management import execute_from_command_line, get_commands
+
             django.setup()
             if name != "help" and name not in get_commands():
                 close = get_close_matches(name, _our_commands(), n=1)
@@ -28,13 +29,17 @@ def main() -> None:
             execute_from_command_line(["nell", *sys.argv[1:]])
 
 
-def _our_commands() -> list[str]:
-    return sorted(find_commands(str(Path(__file__).parent / "management")))
+def _our_commands() -> dict[str, str]:
+    """Each with its `help`, read from the source, since importing them all takes over a second."""
+    return {
+        path.stem: found[1]
+        for path in sorted(Path(__file__).parent.glob("management/commands/[a-z]*.py"))
+        if (found := re.search(r'^    help = \(?\s*"(.*)"', path.read_text(encoding="utf-8"), re.MULTILINE))
+    }
 
 
 def _overview() -> str:
-    django.setup()
-    lines = [f"  {name:<10} {load_command_class('nellweb', name).help}" for name in _our_commands()]
+    lines = [f"  {name:<10} {help}" for name, help in _our_commands().items()]
     return "\n".join(
         [
             "NELL reads your text and grows a knowledge base.\n\nUsage: nell COMMAND [OPTIONS]\n",

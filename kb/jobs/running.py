@@ -16,6 +16,8 @@ GLANCE = 0.2
 """Seconds between looks at whether the worker is stopping."""
 RENEWAL = 1.0
 """Seconds between renewals of the lease, which is also how soon a cancelled job stops."""
+START_UP = 60.0
+"""Seconds that a child may take over its imports, before any silence is held against the job."""
 IDLE_LIFE = 30.0
 """Seconds for which a child with nothing to do keeps its memory, unless its kind has it to itself."""
 
@@ -72,7 +74,8 @@ class Runner:
 
     def _watch(self, child: Child, job: Job, kind: Kind) -> Message | None:
         """The child's last message, or None if the job is no longer this worker's to do."""
-        heard, renewed, noted = time.monotonic(), time.monotonic(), job.step
+        renewed, noted = time.monotonic(), job.step
+        heard = renewed + START_UP
         while not self.stopping.is_set():
             message, now = child.receive(GLANCE), time.monotonic()
             if message and message.kind != "step":

@@ -39,6 +39,7 @@ def read(job: Job, report: Callable[[str], None]) -> None:
                 reported = time.monotonic()
         file.documents, file.reason = documents, _reason(file, documents, skipped)
         intake.close(file)
+    report("Queueing")
     intake.flush()
 
 

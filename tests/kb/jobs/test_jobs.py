@@ -1,0 +1,57 @@
+import subprocess
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from kb.jobs import leases, running
+from kb.jobs.kinds import KINDS
+from kb.jobs.worker import working
+from kb.learning import runs
+from kb.models import File, Job, State
+from kb.sources.adding import add_path
+from tests.knowledge import eventually, load
+
+
+def test_a_job_delivered_twice_is_claimed_once(db):
+    id = Job.objects.create(kind="read").pk
+    assert leases.claim(id)
+    assert leases.claim(id) is None
+
+
+@pytest.mark.parametrize("holder", ["alive", "dead", "silent"])
+def test_a_job_is_released_when_its_holder_is_dead_or_its_lease_has_run_out(db, holder):
+    host, _, token = leases.claim(Job.objects.create(kind="read").pk).holder.split()
+    if holder == "dead":
+        with subprocess.Popen(["true"]) as process:
+            Job.objects.update(holder=f"{host} {process.pid} {token}")
+    if holder == "silent":
+        Job.objects.update(lease=timezone.now() - timedelta(minutes=1))
+    leases.release_abandoned()
+    assert Job.objects.get().status == ("running" if holder == "alive" else "pending")
+
+
+def test_a_job_that_always_crashes_ends_with_a_clear_error(transactional_db, monkeypatch):
+    monkeypatch.setitem(KINDS, "iterate", KINDS["iterate"]._replace(work="tests.kb.jobs.troubles.crash"))
+    load()
+    State.objects.update(documents=1)
+    run = runs.start()
+    with working(chores=[runs.start_if_due]):
+        eventually(lambda: not runs.open_run())
+    run.refresh_from_db()
+    assert (run.status, run.error) == ("failed", "OSError: No space left on device, 3 times")
+    assert not Job.objects.open()
+
+
+def test_a_file_that_crashes_or_hangs_its_parser_does_not_stop_the_rest(transactional_db, monkeypatch, tmp_path):
+    monkeypatch.setitem(KINDS, "read", KINDS["read"]._replace(work="tests.kb.jobs.troubles.read_badly", patience=2))
+    monkeypatch.setattr(running, "MOST_ATTEMPTS", 1)
+    for name in ("a", "crashes", "hangs", "z"):
+        (tmp_path / f"{name}.txt").write_text(f"This is the text of the file that we call {name}.")
+    add_path(tmp_path)
+    with working():
+        eventually(lambda: not Job.objects.open())
+    files = list(File.objects.order_by("name"))
+    assert [file.outcome for file in files] == ["read", "failed", "failed", "read"]
+    assert "exited with status 7" in files[1].reason
+    assert "no progress" in files[2].reason

@@ -1,0 +1,25 @@
+"""Jobs that go wrong, for child processes to import."""
+
+import os
+import time
+
+from kb.sources import reading
+
+
+def read_badly(job, report):
+    """The real `read` job, with a parser that dies or hangs on files that are named so."""
+    real = reading.formats.read
+
+    def read(path, *arguments):
+        if path.stem == "crashes":
+            os._exit(7)
+        if path.stem == "hangs":
+            time.sleep(600)
+        return real(path, *arguments)
+
+    reading.formats.read = read
+    reading.read(job, report)
+
+
+def crash(job, report):
+    raise OSError("No space left on device")

@@ -1,0 +1,117 @@
+import json
+import os
+
+import pytest
+from django.utils.module_loading import import_string
+
+from kb import evidence
+from kb.jobs import leases
+from kb.jobs.kinds import KINDS
+from kb.models import Belief, Document, File, Job, Occurrence, Shard, State
+from kb.sources import indexing, removal
+from kb.sources.adding import add_path
+from learners.corpus.document import Span
+from learners.outcome import Evidence
+from tests.knowledge import claim, iterate, load
+
+pytestmark = pytest.mark.django_db
+
+LIMA, OSLO = "They say that Lima is a city by the sea.", "It is known that Oslo is a city in the north."
+
+
+def do_jobs():
+    while pending := Job.objects.open().order_by("pk").first():
+        job = leases.claim(pending.pk)
+        import_string(KINDS[job.kind].work)(job, lambda step: None)
+        leases.finish(job)
+
+
+def add(path):
+    added = add_path(path)
+    do_jobs()
+    return added
+
+
+def texts():
+    found = evidence.read_documents(Document.objects.values_list("key", flat=True))
+    assert State.get().documents == len(found)
+    assert State.get().words == sum(Document.objects.filter(hidden=False).values_list("words", flat=True))
+    return sorted(document.text.strip() for document in found.values())
+
+
+def write(path, *documents):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in documents))
+    return path
+
+
+def test_each_file_gets_an_outcome_and_each_text_is_stored_once(tmp_path):
+    write(tmp_path / "a.jsonl", LIMA, OSLO)
+    write(tmp_path / "more" / "b.jsonl", LIMA)
+    write(tmp_path / ".git" / "c.jsonl", "This is hidden from view.")
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "gone.txt").symlink_to("nowhere")
+    (tmp_path / "more" / "loop").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "pipe")
+    add(tmp_path)
+    skipped = dict.fromkeys(["empty.txt", "gone.txt", "pipe"], "skipped")
+    assert (
+        dict(File.objects.values_list("name", "outcome")) == {"a.jsonl": "read", "more/b.jsonl": "duplicate"} | skipped
+    )
+    assert not File.objects.filter(outcome="skipped", reason="")
+    assert texts() == [OSLO, LIMA]
+    assert Occurrence.objects.count() == 3
+
+
+def test_adding_the_same_files_again_changes_nothing(tmp_path):
+    add(write(tmp_path / "a.jsonl", LIMA))
+    sequence = State.get().sequence
+    assert add(tmp_path / "a.jsonl").unchanged == 1
+    add(tmp_path)
+    assert State.get().sequence == sequence
+
+
+def test_a_large_file_becomes_several_shards_and_reading_it_twice_does_no_harm(tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "SHARD_DOCUMENTS", 2)
+    add(write(tmp_path / "a.jsonl", *(f"{LIMA} It has {n} parks." for n in range(5))))
+    File.objects.update(outcome="pending", documents=None)
+    Job.objects.filter(kind="read").update(status="pending")
+    do_jobs()
+    assert (Shard.objects.count(), len(texts()), Occurrence.objects.count()) == (3, 5, 5)
+    assert File.objects.get().outcome == "read"
+
+
+def test_a_changed_file_replaces_its_old_text(tmp_path):
+    add(write(tmp_path / "a.jsonl", LIMA))
+    add(write(tmp_path / "a.jsonl", OSLO))
+    assert texts() == [OSLO]
+    assert File.objects.count() == Shard.objects.count() == 1
+
+
+def test_removing_a_source_erases_the_text_that_only_it_had(tmp_path, home):
+    source = add(write(tmp_path / "a.jsonl", LIMA, OSLO)).source
+    add(write(tmp_path / "b.jsonl", OSLO))
+    old = Shard.objects.get().name
+    assert removal.remove_source(source) == 1
+    assert texts() == [OSLO]
+    do_jobs()
+    assert texts() == [OSLO]
+    assert not list(home.rglob(f"{old}*"))
+
+
+def test_small_shards_are_merged(tmp_path, monkeypatch):
+    monkeypatch.setattr(removal, "MOST_SMALL_SHARDS", 2)
+    for n in range(3):
+        add(write(tmp_path / f"{n}.jsonl", f"{LIMA} It has {n} parks."))
+    assert (Shard.objects.count(), len(texts())) == (1, 3)
+
+
+def test_evidence_is_quoted_with_its_names_marked_until_its_document_is_removed(tmp_path):
+    add(write(tmp_path / "a.jsonl", LIMA))
+    key = Document.objects.get().key
+    load()
+    iterate({"Lima city": 0.9}, evidence=(Evidence(key, Span(5, 28), Span(14, 18), None, "patterns"),))
+    belief = Belief.objects.current().of(claim("Lima city")).get()
+    assert evidence.quotes([belief])[0][0].pieces == [("say that ", ""), ("Lima", "subject"), (" is a city", "")]
+    removal.remove_documents([key])
+    assert evidence.quotes([belief]) == [[]]
