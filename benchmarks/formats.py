@@ -36,7 +36,7 @@ from learners.corpus.document import Document
 from learners.corpus.formats import read
 from learners.corpus.store import Store
 
-DOCUMENTS = 2000
+DOCUMENTS = 6000
 REPEATS = 3
 
 
@@ -154,7 +154,7 @@ def _xlsx(frame: pl.DataFrame) -> bytes:
 
 
 def _xlsx_rows(data: bytes) -> object:
-    return python_calamine.load_workbook(io.BytesIO(data)).get_sheet_by_index(0).to_python()
+    return python_calamine.load_workbook(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 def _json_lines(data: bytes) -> list[object]:

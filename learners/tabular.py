@@ -10,9 +10,9 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice, zip_longest
+from itertools import compress, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -57,7 +57,7 @@ class Grid(NamedTuple):
     """Rows as they stand in the file, and the line on which each starts."""
 
     name: str
-    rows: list[list[str]]
+    rows: Sequence[Sequence[str]]
     lines: Sequence[int]
 
 
@@ -126,10 +126,12 @@ def workbook_sheets(data: bytes, name: str) -> Iterator[Grid]:
         book = calamine.load_workbook(io.BytesIO(data))
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name)
-                rows = [[c if type(c) is str else _as_text(c) for c in row] for row in sheet.to_python()]
-                first = sheet.start[0] + 1 if sheet.start else 1
-                yield Grid(about.name, rows, range(first, first + len(rows)))
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
+                rows = [[_as_text(cell) for cell in row] for row in sheet.to_python()]
+                top, left = sheet.start or (0, 0)
+                for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+                    _fill_down(rows, first - top, last - top, column - left)
+                yield Grid(about.name, rows, range(top + 1, top + 1 + len(rows)))
     except calamine.PasswordError as error:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from error
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
@@ -158,7 +160,7 @@ class _Wanted:
                     break
         return places
 
-    def header_in(self, rows: list[list[str]]) -> int | None:
+    def header_in(self, rows: Sequence[Sequence[str]]) -> int | None:
         if not self.names:
             return first_full_row(rows)
         # In a plain list, a name far down that happens to spell the heading is no header.
@@ -188,7 +190,16 @@ def _check_size(size: int, name: str) -> None:
         raise InputError(f"{name} holds more than {MAX_BYTES >> 20:,} MB. Split it into smaller files.")
 
 
+def _fill_down(rows: list[list[str]], first: int, last: int, column: int) -> None:
+    """A cell merged down several rows holds for each of them."""
+    if 0 <= first < len(rows) and 0 <= column < len(rows[first]):
+        for row in rows[first + 1 : last + 1]:
+            row[column] = rows[first][column]
+
+
 def _as_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell.replace("\xa0", " ")
     if isinstance(cell, bool):
         return str(cell).upper()
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
@@ -242,20 +253,22 @@ def _separator(text: str, name: str, wanted: _Wanted) -> str | None:
 def _split(text: str, name: str, wanted: _Wanted) -> Grid:
     if "\0" in text:
         raise InputError(f"{name} is not a table of text: it holds NUL characters. Save it as CSV (UTF-8) or XLSX.")
+    text = text.replace("\xa0", " ")
+    if "```" in text:  # Pasted from a chat or a README.
+        text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
     separator = _separator(text, name, wanted)
     if separator is None:
-        rows = [[_unquoted(line.strip())] for line in io.StringIO(text, newline=None)]
-        return Grid(name, rows, range(1, len(rows) + 1))
+        return _numbered(name, [(_unquoted(line.strip()),) for line in io.StringIO(text, newline=None)])
     if '"' not in text or (separator == "\t" and not quotes_cells(text)):
-        rows = list(_reader(text, separator, quoted=False))
-        return Grid(name, rows, range(1, len(rows) + 1))
+        # Tuples of strings, unlike lists, cost the garbage collector nothing.
+        return _numbered(name, list(map(tuple, _reader(text, separator, quoted=False))))
     # Spaces that pad a closing quote would trip the strict reader, which is what notices a quote left open.
     text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)(?<!"" )', '"', text) if _padded(text, separator) else text
     reader = _reader(text, separator, strict=True)
     rows, lines = [], [1]
     try:
         for row in reader:
-            rows.append(row)
+            rows.append(tuple(row))
             lines.append(reader.line_num + 1)
     except csv.Error as error:
         raise InputError(
@@ -263,6 +276,10 @@ def _split(text: str, name: str, wanted: _Wanted) -> Grid:
             "Put the whole cell in quotation marks, and double those inside it."
         ) from error
     return Grid(name, rows, lines[:-1])
+
+
+def _numbered(name: str, rows: Sequence[Sequence[str]]) -> Grid:
+    return Grid(name, rows, range(1, len(rows) + 1))
 
 
 def _padded(text: str, separator: str) -> bool:
@@ -293,8 +310,11 @@ def _filled(grid: Grid) -> Grid:
     return Grid(grid.name, list(compress(grid.rows, keep)), list(compress(grid.lines, keep)))
 
 
-def _columns(rows: Iterable[list[str]]) -> list[list[str]]:
-    return [list(map(str.strip, column)) for column in zip_longest(*rows, fillvalue="")]
+def _columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    width = max(map(len, rows))
+    if width * len(rows) > MAX_BYTES // 8:
+        raise InputError(f"The table is too large: it has {len(rows):,} rows, and one of them has {width:,} cells.")
+    return [[row[at].strip() if at < len(row) else "" for row in rows] for at in range(width)]
 
 
 def _by_heading(grid: Grid, start: int, wanted: _Wanted) -> Sheet:

@@ -124,7 +124,9 @@ class File:
 
 
 def clean(text: str) -> str:
-    """With Unix line ends, and without NULs, which no database stores."""
+    """With Unix line ends and plain spaces, and without NULs, which no database stores."""
+    if "\xa0" in text:
+        text = text.replace("\xa0", " ")
     if "\0" in text:
         text = text.replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

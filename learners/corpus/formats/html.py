@@ -81,7 +81,9 @@ def _remove_boilerplate(root: Node) -> None:
     doomed = []
     for node in root.traverse():
         tag = node.tag
-        attributes = node.attributes if tag not in _PLAIN else {}
+        if tag in _PLAIN or (tag == "a" and "class" not in node.attrs):
+            continue
+        attributes = node.attributes
         if not attributes and tag not in _SUSPECT_TAGS:
             continue
         if tag in _NEVER_TEXT or _is_hidden(attributes) or (tag == "sup" and _is_note(node)):

@@ -32,17 +32,18 @@ _FOREIGN = frozenset(
         și în cu pe este din  yang dan dari ini dengan untuk adalah itu ke  ang ng sa mga  ya wa kwa ni""",
     )
 )
+_PLAINLY_ENGLISH = re.compile(r" (?:is (?:an?|the|in the)|was (?:an?|the|born)|(?:of|in|to|and|from|with) the) ")
+_CODE = re.compile(r"[=\[\]{}_<>*+]")
 _WORD = re.compile(r"(?<![^\s(“\"'’])[^\W\d_]+(?![^\s.,;:!?)”\"'’])")
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
 _LATIN = re.compile(r"[a-zA-Z]")
 
 
 def is_foreign(text: str) -> bool:
-    start = text[:WINDOW]
-    if " of the " in start or (" the " in start and (" is " in start or " and " in start or " was " in start)):
+    if _PLAINLY_ENGLISH.search(text, 0, WINDOW):
         return False
     if len(text) > 3 * WINDOW:
-        text = "\n".join((start, text[len(text) // 2 :][:WINDOW], text[-WINDOW:]))
+        text = "\n".join((text[:WINDOW], text[len(text) // 2 :][:WINDOW], text[-WINDOW:]))
     if " | " in text:
         text = "\n".join(line for line in text.split("\n") if " | " not in line)
     words = _WORD.findall(text)
@@ -54,7 +55,7 @@ def is_foreign(text: str) -> bool:
     # Capitalised words are names, in any language; and only lines of some length are sentences.
     lines = [line for line in text.split("\n") if line.count(" ") >= 5]
     small = [word for word in _WORD.findall("\n".join(lines)) if word.islower()]
-    if len(words) < MIN_WORDS or len(small) < 0.45 * len(words):
+    if len(words) < MIN_WORDS or 5 * len(_CODE.findall(text)) > len(words) or len(small) < 0.45 * len(words):
         return False
     signs = [word for word in small if word in _FOREIGN or (len(word) > 1 and not word.isascii())]
     return len(signs) >= FOREIGN_SHARE * len(words) and sum(len(s) > 1 for s in set(signs)) >= MIN_DISTINCT

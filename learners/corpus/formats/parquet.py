@@ -1,7 +1,6 @@
 """Parquet: only the columns that matter are read, a batch of rows at a time."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
 
 import polars as pl
 
@@ -20,7 +19,7 @@ def read(file: File) -> Iterator[Item]:
         if isinstance(layout, Skipped):
             yield layout
             return
-        used = {name for field in astuple(layout) for name in (field, field.partition(".")[0])}
+        used = {name for field in layout for name in (field, field.partition(".")[0])}
         columns = [name for name in frame.collect_schema() if name in used]
         yield from read_records(file, _rows(file, frame.select(pl.col(name) for name in columns)), "row", layout)
 

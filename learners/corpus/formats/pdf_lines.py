@@ -41,7 +41,7 @@ class Page:
         self._box = pdfium.FS_RECTF()
 
     def lines(self) -> list[Line]:
-        lines = [self._line(found.start(), found[0]) for found in _LINE.finditer(self._text)]
+        lines = [line for found in _LINE.finditer(self._text) for line in self._unjoined(found.start(), found[0])]
         gutter = self._gutter(lines)
         return lines if gutter is None else self._by_column(lines, gutter)
 
@@ -57,6 +57,15 @@ class Page:
         box = self._box_at(start)
         left, bottom, height = box.left, box.bottom, box.top - box.bottom
         return Line(text, left, self._box_at(start + len(text) - 1).right, bottom, height, start)
+
+    def _unjoined(self, start: int, text: str) -> list[Line]:
+        """PDFium runs lines together where those of two columns overlap in height."""
+        line = self._line(start, text)
+        if line.bottom - self._box.bottom < line.height:  # The box is now that of the last letter.
+            return [line]
+        words = [(word.start(), self._box_at(start + word.start()).left) for word in re.finditer(r"\S+", text)]
+        cuts = [at for (_, before), (at, left) in pairwise(words) if left < before - line.height]
+        return [self._line(start + cut, text[cut:end]) for cut, end in pairwise([0, *cuts, len(text)])]
 
     def _gaps(self, line: Line) -> list[float]:
         """Where the line's text starts again after a wide gap."""

@@ -6,9 +6,9 @@ Where several could be, nothing is guessed, and the `Skipped` offers them. A nes
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from learners.corpus.document import Document
 from learners.corpus.formats.catalogue import admit
@@ -43,11 +43,13 @@ DATE = (
 OWN_ID = ("id", "docid", "documentid", "pmid", "uuid", "guid", "doi")
 URL = ("url", "uri", "link", "href")
 
+ABSENT = "\0"  # In a layout. Not "", which is what pandas calls its index column.
 _MARKUP = re.compile(r"</(?:p|div|li|td|h[1-6]|a|b|i|em|strong|span)>")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
+    """The field that holds each part of a document."""
+
     text: str
     title: str
     date: str
@@ -70,7 +72,7 @@ def read_records(
             yield found
             return
         layout = found
-    nested = any("." in field for field in vars(layout).values())
+    nested = any("." in field for field in layout)
     for number, record in records:
         if isinstance(record, Skipped):
             yield record
@@ -91,7 +93,11 @@ def sample_of(records: Iterable[Numbered]) -> tuple[list[Numbered], Iterator[Num
     try:
         for numbered in rest:
             first.append(numbered)
-            size += len(str(numbered))
+            size += (
+                sum(len(value) for value in numbered[1].values() if type(value) is str)
+                if type(numbered[1]) is dict
+                else 0
+            )
             if len(first) >= SAMPLE_RECORDS or size > SAMPLE_CHARACTERS:
                 break
     except Exception as error:
@@ -153,15 +159,15 @@ def flatten(record: Record, prefix: str = "") -> Record:
 def as_text(value: object) -> str:
     if type(value) is str:
         return clean(value).strip()
+    if value is None:
+        return ""
     if isinstance(value, list):
         return "\n\n".join(filter(None, map(as_text, value)))
-    return "" if value is None or value != value or isinstance(value, dict | bytes) else str(value)
+    return "" if value != value or isinstance(value, dict | bytes) else str(value)
 
 
 def _document(record: Record, layout: Layout) -> Document:
-    get = record.get
-    text, title, date = as_text(get(layout.text)), as_text(get(layout.title)), as_text(get(layout.date))
-    own_id, url = as_text(get(layout.own_id)), as_text(get(layout.url))
+    text, title, date, own_id, url = ["" if value is None else as_text(value) for value in map(record.get, layout)]
     if "<" in text and _MARKUP.search(text) and (text[0] == "<" or "</p>" in text or "</a>" in text):
         from learners.corpus.formats import html
 
@@ -174,8 +180,7 @@ def _layout(fields: list[str], text: str, title: str, date: str) -> Layout:
     # "author.name" is no title, and "author.id" is not the document's.
     near = [field for field in others if "." not in field or _key(field) not in ("name", "id", "year")]
     title, date = title or _named(near, TITLE), date or _named(near, DATE)
-    absent = "\0"  # Not "", which is what pandas calls its index column.
-    return Layout(*(field or absent for field in (text, title, date, _named(near, OWN_ID), _named(near, URL))))
+    return Layout(*(field or ABSENT for field in (text, title, date, _named(near, OWN_ID), _named(near, URL))))
 
 
 def _key(field: str) -> str:

@@ -17,7 +17,7 @@ TABLE_ROWS = 5000  # A longer table becomes several documents, each with the hea
 
 
 def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator[Item]:
-    lines = (line for line in lines if any(line[1]) and not "".join(line[1]).isspace())
+    lines = (line for line in lines if any(map(str.strip, line[1])) and line[1] != ["```"])
     first = list(islice(lines, SAMPLE_RECORDS))
     rows = [row for _, row in first]
     if not rows:

@@ -2,14 +2,15 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import IO, Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
-from learners.corpus.formats.catalogue import NOT_PROSE, read_response
-from learners.corpus.formats.file import BLOCK_BYTES, File
+from learners.corpus.document import Document
+from learners.corpus.formats.catalogue import NOT_PROSE, admit, read_response
+from learners.corpus.formats.file import BLOCK_BYTES, MAX_WHOLE_BYTES, TOO_LARGE, File, clean
 from learners.corpus.formats.outcomes import Item, Skipped
+from learners.decoding import decode
 
 _CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
 
@@ -20,6 +21,7 @@ class _Forwards:
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream, self._at = stream, 0
         self.damage: Exception | None = None
+        self.tail = b""
 
     def read(self, size: int = -1) -> bytes:
         try:
@@ -27,6 +29,7 @@ class _Forwards:
         except Exception as error:  # Kept for later: raised through FastWARC, it would lose its kind.
             data, self.damage = b"", error
         self._at += len(data)
+        self.tail = (self.tail + data[-4:])[-4:]
         return data
 
     def tell(self) -> int:
@@ -46,6 +49,8 @@ def read(file: File) -> Iterator[Item]:
     finally:
         if stream.damage:
             raise stream.damage
+    if not stream.tail.endswith((b"\n\r\n", b"\n\n")):  # Every record ends with a blank line.
+        raise EOFError
 
 
 def _responses(file: File, stream: Any) -> Iterator[Item]:
@@ -53,21 +58,29 @@ def _responses(file: File, stream: Any) -> Iterator[Item]:
     for record in ArchiveIterator(stream, _CONTENT, parse_http=False, stream_detect=False):
         url = (record.headers.get("WARC-Target-URI") or file.name).strip("<>")
         try:
-            page = _page(file, record, url)
+            page = _page(record, url)
         except (OSError, ValueError) as error:
             yield Skipped(url, f"It is damaged: {error}.")
             continue
         if page is None:
             others += 1
             continue
-        yield from read_response(*page, date=(record.headers.get("WARC-Date") or "")[:10])
+        body, content_type = page
+        date = (record.headers.get("WARC-Date") or "")[:10]
+        if len(body) > MAX_WHOLE_BYTES:
+            yield Skipped(url, TOO_LARGE)
+        elif record.record_type == WarcRecordType.conversion and content_type == "text/plain":
+            yield admit(Document(clean(decode(body)).strip(), date=date, url=url), url)
+        else:
+            file.allowance.members += 1  # An archive of the web may hold any number of pages.
+            yield from read_response(file.inner(url, io.BytesIO(body)), content_type, date)
         if record.headers.get("WARC-Truncated"):
             yield Skipped(url, "The archive holds only the start of it. The rest was not read.")
     if others:
         yield Skipped(file.name, f"Responses that are redirects, errors, images, styles or scripts: {others:,}.")
 
 
-def _page(file: File, record: WarcRecord, url: str) -> tuple[File, str] | None:
+def _page(record: WarcRecord, url: str) -> tuple[bytes, str] | None:
     """The body and its content type, or None for a response that is no page."""
     content_type = record.headers.get("Content-Type") or ""
     if record.is_http:
@@ -78,9 +91,7 @@ def _page(file: File, record: WarcRecord, url: str) -> tuple[File, str] | None:
     kind, _, subtype = content_type.partition(";")[0].strip().lower().partition("/")
     if kind in ("image", "audio", "video", "font") or subtype in NOT_PROSE or url.startswith(("dns:", "metadata:")):
         return None
-    file.allowance.members += 1  # An archive of the web may hold any number of pages.
-    inner = file.inner(url, record.reader)
-    data = inner.whole()
-    if not record.is_http and len(data) < record.content_length:
-        raise EOFError
-    return replace(inner, stream=io.BytesIO(data)), content_type
+    body = bytearray()
+    while len(body) <= MAX_WHOLE_BYTES and (chunk := record.reader.read(1 << 16)):
+        body += chunk
+    return bytes(body), content_type

@@ -7,6 +7,7 @@ itself refuses entity bombs.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from html.entities import html5
 from itertools import chain
 from typing import cast
@@ -21,7 +22,7 @@ from learners.errors import InputError
 
 Path = tuple[str, ...]
 
-SAMPLE_ELEMENTS = 20_000
+SAMPLE_ELEMENTS = 5000
 MAX_NESTING = 200
 _PARAGRAPHS = frozenset({"p", "para", "paragraph", "li", "head", "h1", "h2", "h3", "title", "article-title"})
 _SECTIONS = frozenset({"p", "para", "paragraph", "sec", "section", "sect1", "div", "chapter", "ref"})
@@ -81,6 +82,7 @@ def closed_elements(file: File) -> Iterator[tuple[Path, Element, Element | None]
                     held = 0
 
 
+@lru_cache(maxsize=1024)
 def local(tag: str) -> str:
     return tag.rpartition("}")[2]
 
@@ -129,7 +131,7 @@ def _record(element: Element) -> Record:
 def _add_fields(element: Element, prefix: str, record: Record) -> None:
     for child in element:
         field = prefix + local(child.tag)
-        if not _is_running_text(child):
+        if len(child) and not _is_running_text(child):
             _add_fields(child, f"{field}.", record)
         elif text := _text(child) or child.get("href"):
             field = prefix + child.get("name", "") if local(child.tag) == "field" and child.get("name") else field

@@ -26,7 +26,7 @@ def test_prose_in_another_language_is_foreign(text):
         "aspirin, ibuprofen, naproxen, diclofenac, celecoxib, meloxicam, ketorolac, etodolac, sulindac, a, b, c, d",
         "for i in range(n): y = x[i] * w + z if y else de(la, el) # update weights, then log loss per step",
         "Tokyo | 東京都千代田区丸の内\n" * 20,
-        "Club de Fútbol de la Universidad de León is a football club in San Nicolás de los Garza, a suburb of Monterrey.",
+        "Club de Fútbol de la Universidad de León is a football club in San Nicolás de los Garza, north of town.",
     ],
 )
 def test_notes_lists_tables_and_technical_text_are_not(text):

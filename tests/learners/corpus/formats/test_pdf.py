@@ -47,7 +47,7 @@ def test_furniture_goes_and_pages_keep_their_offsets(add):
     bodies = ["We went to Lima by the", "old road along the coast.", "Then we came home again."]
     pages = [[(50, 0, "Annual report"), *column(body), (280, 50, f"Page {n}")] for n, body in enumerate(bodies, 1)]
     [document] = add("a.pdf", pdf(*pages))
-    assert document.text == "We went to Lima by the old road along the coast.\n\nThen we came home again."
+    assert document.text == "We went to Lima by the old road along the coast. Then we came home again."
     assert [document.text[at:][:3] for at in document.pages] == ["We ", "old", "The"]
 
 

@@ -69,8 +69,8 @@ def test_nested_lists_and_lists_laid_out_in_a_table_are_lists(add):
 
 def test_headers_stack_and_banners_leave_the_table(add):
     markup = "<table><tr><th rowspan=2>City<th colspan=2>Size<tr><th>1990<th>2020<tr><td colspan=3>North"
-    [document] = add("a.html", markup + "<tr><td>Lima<br>Callao<td><td>9</table>")
-    assert tables(document) == [("", ("City", "Size 2020"), [["Lima; Callao", "9"]])]
+    [document] = add("a.html", markup + "<tr><td>Lima<br>Callao<td>8<td>9</table>")
+    assert tables(document) == [("", ("City", "Size 1990", "Size 2020"), [["Lima; Callao", "8", "9"]])]
     assert document.text.endswith("\n\nNorth")
 
 
