@@ -55,11 +55,11 @@ def is_sentence(text: str) -> bool:
 
 
 def unmerge(rows: Iterable[list[str]], extents: Iterable[list[Extent]]) -> list[list[str]]:
-    """A grid in which a merged cell stands in every place that it covers."""
+    """A grid in which a merged cell stands in every place that it covers, unless it has a row to itself."""
     grid, size = [], 0
     hanging: dict[int, tuple[str, int]] = {}
     for texts, sizes in zip(rows, extents, strict=True):
-        if not hanging and sizes.count(SINGLE) == len(sizes):
+        if not hanging and (sizes.count(SINGLE) == len(sizes) or (len(sizes) == 1 and sizes[0].down == 1)):
             grid.append(texts)
             continue
         row = {column: text for column, (text, _) in hanging.items()}
@@ -104,19 +104,22 @@ class Composer:
             self.table(rows, caption=caption)
 
     def table(self, rows: Sequence[Sequence[str]], header_rows: int = 0, caption: str = "") -> None:
-        """Sentences, and banners that span the table, are taken out of their cells and follow it as prose."""
+        """Sentences, and banners (rows of a single cell), are taken out of their cells and follow it as prose."""
+        width = max(map(len, rows), default=0)
+        _check_size(len(rows) * width)
+        prose: list[str] = []
+        if width > 1:
+            banners = {at: row[0] for at, row in enumerate(rows) if len(row) == 1}
+            caption = caption or next((text for at, text in banners.items() if at < header_rows), "")
+            prose = [text for at, text in banners.items() if at >= header_rows]
+            header_rows -= len(banners) - len(prose)
+            rows = [row for row in rows if len(row) != 1]
         if header_rows >= len(rows):
             header_rows = 0
-        _check_size(len(rows) * max(map(len, rows), default=0))
         columns = [_tidy(column, header_rows) for column in zip_longest(*rows, fillvalue="")]
-        columns = [column for column in columns if any(column[header_rows:])]
-        grid = list(zip(*columns, strict=True))
-        top, body, prose = grid[:header_rows], grid[header_rows:], []
-        if len(columns) > 1:
-            prose = [row[0] for row in body if _is_banner(row)]
-            caption = caption or next((row[0] for row in top if _is_banner(row)), "")
-            top = [row for row in top if not _is_banner(row)]
-            body = [row for row in body if not _is_banner(row) and row not in top]
+        grid = list(zip(*(column for column in columns if any(column[header_rows:])), strict=True))
+        top = grid[:header_rows]
+        body = [row for row in grid[header_rows:] if row not in top]
         sentences = dict.fromkeys(cell for row in body for cell in row if len(cell) > 12 and is_sentence(cell))
         if sentences:
             body = [tuple("" if cell in sentences else cell for cell in row) for row in body]
@@ -152,10 +155,6 @@ class Composer:
 def _check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise InputError(f"It has a table of more than {MAX_CELLS:,} cells, the limit.")
-
-
-def _is_banner(row: tuple[str, ...]) -> bool:
-    return row[0] == row[-1] and row.count(row[0]) == len(row)
 
 
 def _tidy(column: Sequence[str], header_rows: int) -> list[str]:

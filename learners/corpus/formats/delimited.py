@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from learners.corpus.formats.file import MAX_WHOLE_BYTES, TOO_LARGE, File
 from learners.corpus.formats.outcomes import Item, Skipped
@@ -33,7 +33,9 @@ def _separator(start: str) -> str:
         if heading_key(line) in TEXT:
             return "\0"
     best = likeliest_separators(start)
-    return best[0] if best else "\0"
+    rows = [row for row in islice(csv.reader(io.StringIO(start), delimiter=best[0]), 200) if row] if best else []
+    # In a plain list, a few names have commas.
+    return best[0] if 2 * sum(len(row) > 1 for row in rows) > len(rows) else "\0"
 
 
 def _lines(blocks: Iterable[str]) -> Iterator[str]:

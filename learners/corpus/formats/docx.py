@@ -104,7 +104,7 @@ class _Writer:
                 continues = self._value(properties, "vMerge") in ("", "continue") and grid
                 text = "".join(grid[-1][len(cells) : len(cells) + 1]) if continues else self._text(cell)
                 cells += [text] * min(int(self._value(properties, "gridSpan") or 1), MAX_COLUMNS)
-            grid.append(cells)
+            grid.append(cells if len(row.findall(self.w + "tc")) != 1 else cells[-1:])
         # Few authors mark the header row, and most tables have one.
         marked = sum(self._value(row.find(self.w + "trPr"), "tblHeader") in ("", "1", "true") for row in rows)
         self.composer.table(grid, marked or is_header(grid[0], grid[1:]))

@@ -26,7 +26,7 @@ ENTRY_LINES = 6  # A bibliography has ended when this many lines pass with no ye
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe.
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_KEEPS_HYPHEN = frozenset({"self", "well", "non", "half", "cross", "high", "low", "long", "short", "so", "ill"})
+_KEEPS_HYPHEN = frozenset({"self", "post", "well", "non", "half", "cross", "high", "low", "long", "short", "so", "ill"})
 _ALWAYS_AFTER_HYPHEN = frozenset({"based", "induced", "related", "known", "like", "specific", "mediated", "term"})
 
 

@@ -24,7 +24,7 @@ def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator
         return
     named = (at for at, row in enumerate(rows[:5]) if any(heading_key(cell) in TEXT[:4] for cell in row))
     start = next(named, first_full_row(rows))
-    caption = " ".join(rows[0]).strip() if start else caption
+    caption = " ".join(filter(None, chain.from_iterable(rows[:start]))) if start else caption
     header = [cell.strip() for cell in rows[start]] if is_header(rows[start], rows[start + 1 :]) else []
     first = first[start + bool(header) :]
     names = _names(header or [""] * max(map(len, rows)))

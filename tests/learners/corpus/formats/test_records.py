@@ -103,3 +103,8 @@ def test_xml_reads_no_other_file(add, tmp_path):
     (tmp_path / "other").write_text("Private words.")
     [skipped] = add("a.xml", f'<!DOCTYPE d [<!ENTITY e SYSTEM "{tmp_path}/other">]><d><text>&e;</text></d>')
     assert "damaged" in skipped.reason
+
+
+def test_a_list_is_not_split_at_the_odd_comma_and_equal_cells_stay_a_row(add):
+    assert add("a.csv", "City\nParis, Texas\nOslo\nRome\n")[0].text == "Paris, Texas\nOslo\nRome"
+    assert add("a.csv", "City,Country\nLima,Peru\nMonaco,Monaco\n")[0].text == "Lima | Peru\nMonaco | Monaco"
