@@ -106,8 +106,8 @@ class _Resolver:
         self._held: dict[Claim, bool] = {}
         for batch in bulk.batches({concept.id for concept in self._concepts.values()}):
             beliefs = Belief.objects.current().filter(subject__in=batch)
-            for *claim, held in beliefs.values_list("predicate", "subject", "object", "held"):
-                self._held[self._catalogue.claim(*claim)] = held
+            for predicate, subject, object, held in beliefs.values_list("predicate", "subject", "object", "held"):
+                self._held[self._catalogue.claim(predicate, subject, object)] = held
 
     def verdict(self, row: Row) -> verdicts.Verdict:
         if (true := ANSWERS.get(row.verdict.casefold())) is None:

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from kb.constraints import implied
 from kb.learning import runs
-from kb.models import Iteration, Predicate, State, Status
+from kb.models import Belief, Iteration, Label, Predicate, State, Status
+from kb.rulings import Catalogue, Standing
 
 
 class Overview(NamedTuple):
@@ -34,8 +36,17 @@ def overview() -> Overview:
     )
 
 
+def learned_nothing() -> bool:
+    """Whether all that NELL believes follows from what people told it."""
+    catalogue = Catalogue.read()
+    labels = [Standing.of(catalogue, label) for label in Label.objects.standing().filter(true=True)]
+    given = {claim for label in labels for claim in implied(catalogue.ontology, label.claim)}
+    believed = Belief.objects.lately().values_list("predicate", "subject", "object")[: len(given) + 1]
+    return all(catalogue.claim(*row) in given for row in believed)
+
+
 def why_empty() -> str:
-    """What stands most in the way, when an iteration has believed nothing."""
+    """What stands most in the way, when an iteration has learned nothing."""
     state = State.get()
     iteration = Iteration.objects.get(number=state.iteration)
     seeds = sum(predicate.seed_count for predicate in Predicate.objects.live())

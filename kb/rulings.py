@@ -54,11 +54,10 @@ def standing_near(catalogue: Catalogue, claims: Iterable[Claim]) -> list[Standin
     found = {}
     for batch in bulk.batches({id for claim in claims for id in claim[1:] if id}):
         labels = Label.objects.filter(Q(subject__in=batch) | Q(object__in=batch))
-        for id, *claim, true, seed, withdrawn in labels.values_list(
-            "id", "predicate", "subject", "object", "true", "seed", "withdrawn"
-        ):
-            if withdrawn is None and claim[0] in catalogue.names:
-                found[id] = Standing(id, catalogue.claim(*claim), true, seed)
+        rows = labels.values_list("id", "predicate", "subject", "object", "true", "seed", "withdrawn")
+        for id, predicate, subject, object, true, seed, withdrawn in rows:
+            if withdrawn is None and predicate in catalogue.names:
+                found[id] = Standing(id, catalogue.claim(predicate, subject, object), true, seed)
     return sorted(found.values())
 
 
@@ -132,11 +131,7 @@ def _rulings(ontology: Ontology, labels: list[Standing]) -> dict[Claim, str]:
 def _current_rows(catalogue: Catalogue, claims: Collection[Claim]) -> dict[Claim, tuple[int, str, str, float]]:
     rows = {}
     for batch in bulk.batches({claim.subject for claim in claims}):
-        for predicate, subject, object, *row in (
-            Belief.objects.current()
-            .filter(subject__in=batch)
-            .values_list("predicate", "subject", "object", "id", "ruling", "learned", "probability")
-        ):
-            if predicate in catalogue.names:
-                rows[catalogue.claim(predicate, subject, object)] = (row[0], row[1], row[2], row[3])
+        beliefs = Belief.objects.current().filter(subject__in=batch)
+        for row in beliefs.values_list("predicate", "subject", "object", "id", "ruling", "learned", "probability"):
+            rows[catalogue.claim(*row[:3])] = row[3:]
     return rows

@@ -46,7 +46,7 @@ def set_up(say: Callable[[str], None]) -> Added:
 
 def _summaries(say: Callable[[str], None]) -> bytes:
     try:
-        return metadata.distribution(PACKAGE).locate_file(SUMMARIES).read_bytes()
+        return Path(str(metadata.distribution(PACKAGE).locate_file(SUMMARIES))).read_bytes()
     except metadata.PackageNotFoundError:
         say(f"Downloading the demo's articles, from the package {PACKAGE}.")
     with TemporaryDirectory() as folder:

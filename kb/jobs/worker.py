@@ -11,10 +11,11 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from typing import Any
 from uuid import uuid4
 
 from celery import Celery
-from celery.bootsteps import CLOSE
+from celery.bootsteps import CLOSE  # type: ignore[attr-defined]
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -85,7 +86,7 @@ class Dispatcher:
     def consuming(self, concurrency: int | None = None) -> Iterator[None]:
         """Run a Celery worker in a thread. Its pool's threads only watch over child processes."""
         self._app.set_default()  # Which is where the pool's threads look the task up.
-        worker = self._app.WorkController(
+        worker: Any = self._app.WorkController(
             pool="threads",
             concurrency=concurrency or settings.NELL_WORKERS or min(os.cpu_count() or 1, MOST_LOCAL_WORKERS),
             without_heartbeat=True,
@@ -96,7 +97,8 @@ class Dispatcher:
         try:
             yield
         finally:
-            worker.blueprint.state = CLOSE  # Its loop ends at its next look, and nobody need wait for that.
+            # Its loop ends at its next look. `worker.stop()` would keep every command waiting two seconds for that.
+            worker.consumer.blueprint.state = CLOSE
 
     def _run(self, id: int) -> None:
         with self._quiet:

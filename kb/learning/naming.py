@@ -27,7 +27,7 @@ class Naming(NamedTuple):
     def of(cls, concepts: Sequence[outcome.Concept]) -> "Naming":
         stored = {row[0]: row[1:] for row in Concept.objects.values_list("id", "name", "digest").iterator(10_000)}
         naming = cls([], [], [], [])
-        for concept in sorted(concepts):
+        for concept in concepts:
             if (row := stored.pop(concept.id, None)) is None:
                 naming.new.append(concept)
             elif row[0] != concept.name:
@@ -35,6 +35,7 @@ class Naming(NamedTuple):
             elif row[1] != _digest(concept):
                 naming.revised.append(concept)
         naming.forgotten.extend(id for id, (_, digest) in stored.items() if digest is not None)
+        naming.new.sort()
         return naming
 
 

@@ -28,6 +28,7 @@ class OutdatedError(Exception):
     """The predicates changed during the iteration, so its outcome is of no use."""
 
 
+@bulk.without_collection()
 def publish(job: Job, run: Run, inputs: Inputs, outcome: Outcome) -> None:
     """Publish the outcome as the next iteration."""
     catalogue = inputs.catalogue
@@ -41,11 +42,17 @@ def publish(job: Job, run: Run, inputs: Inputs, outcome: Outcome) -> None:
     for concepts in bulk.batches(names.new):
         with leases.writing(job):
             naming.store(concepts)
-    staged = {revision.claim: revision for revision in revisions(catalogue, number, outcome)}
-    for batch in bulk.batches(staged.values()):
+    moves = _moves(inputs, outcome)
+    vacated = {
+        canonical(catalogue.ontology, was)
+        for rows in inputs.label_rows.values()
+        for id, was in rows.items()
+        if id in moves
+    }
+    staged = {revision.claim: revision for revision in revisions(catalogue, number, outcome, vacated)}
+    for batch in bulk.batches(map(staged.__getitem__, sorted(staged))):  # The indexes take them fastest in order.
         _stage(job, catalogue, change, batch)
     reports.stage(job, catalogue, number, outcome)
-    moves = _moves(inputs, outcome)
     tally = _tally(staged.values())
 
     with State.locked() as state:

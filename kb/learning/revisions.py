@@ -4,7 +4,7 @@ Scores tremble a little in every iteration. Rewriting each row for that would co
 and tell nobody anything.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import log
 from typing import NamedTuple
 from zlib import crc32
@@ -49,26 +49,26 @@ class Revision(NamedTuple):
     finding: Finding | None
 
 
-def revisions(catalogue: Catalogue, number: int, outcome: Outcome) -> Iterator[Revision]:
-    """In the order of their claims, which is the order that the indexes take fastest."""
+def revisions(catalogue: Catalogue, number: int, outcome: Outcome, vacated: Collection[Claim]) -> Iterator[Revision]:
+    """`vacated` are the claims whose labels are about to move to others."""
     columns = Belief.objects.current().values_list("predicate", "subject", "object", *Row._fields)
     stored = {
         (catalogue.names.get(row[0]), row[1], row[2] or ""): row[3:] for row in columns.iterator(chunk_size=10_000)
     }
     labelled, absent = set(outcome.labelled.values()), Row()
-    for finding in sorted(outcome.findings, key=lambda finding: finding.claim):
+    for finding in outcome.findings:
         row = stored.pop(finding.claim, None)
         old = Row._make(row) if row else absent
         probability, digest = float(finding.probability), _digest(finding)
         learned = "believed" if finding.believed else "candidate"
-        if old.ruling or finding.claim in labelled:
+        if finding.claim in labelled or (old.ruling and finding.claim not in vacated):
             # The finding only echoes the label. What was learned before it is kept, for when it is undone.
             if digest != old.digest:
                 kept = old.probability if old.learned else probability
                 yield Revision(finding.claim, old, old._replace(probability=kept, digest=digest), finding)
         elif learned != old.learned or digest != old.digest or _moved(old.probability, probability, finding.believed):
             promoted = (old.promoted or number) if finding.believed else None
-            yield Revision(finding.claim, old, Row(0, learned, "", probability, promoted, digest), finding)
+            yield Revision(finding.claim, old, Row(0, learned, old.ruling, probability, promoted, digest), finding)
     for (predicate, subject, object), row in stored.items():
         old = Row._make(row)
         if predicate and (old.learned or old.digest or not old.ruling):

@@ -38,7 +38,7 @@ def take(without: Collection[str] = ()) -> Inputs:
         catalogue.claim(predicate, subject, object): round(confidence, 2)
         for predicate, subject, object, confidence in held.values_list("predicate", "subject", "object", "confidence")
     }
-    best = Predicate.objects.filter(pk__in=catalogue.names, best_precision__isnull=False)
+    best = Predicate.objects.filter(pk__in=catalogue.names).values_list("name", "best_precision")
     return Inputs(
         snapshot.Snapshot(
             ontology=catalogue.ontology,
@@ -46,7 +46,7 @@ def take(without: Collection[str] = ()) -> Inputs:
                 sorted(label_rows, key=lambda label: label._replace(object=label.object or snapshot.Referent("")))
             ),
             beliefs=dict(sorted(beliefs.items())),
-            best_precision=dict(best.values_list("name", "best_precision")),
+            best_precision={name: precision for name, precision in best if precision is not None},
             without=frozenset(without),
             threshold=settings.NELL_THRESHOLD,
         ),

@@ -38,7 +38,7 @@ def references(declared: Declaration) -> dict[str, tuple[str, ...]]:
 
 def _names(definition: Definition) -> Iterator[Problem]:
     ontology, seen = definition.ontology, set()
-    for declared in (*ontology.categories, *ontology.relations):
+    for declared in ontology.categories + ontology.relations:
         name = declared.name
         if not PREDICATE_NAME.fullmatch(name):
             yield Problem((name, ""), f"“{name[:100]}” cannot name a predicate. Use up to 100 letters and digits.")

@@ -40,7 +40,7 @@ class Definition(NamedTuple):
 
     @property
     def declarations(self) -> dict[str, Declaration]:
-        return {each.name: each for each in (*self.ontology.categories, *self.ontology.relations)}
+        return {each.name: each for each in self.ontology.categories + self.ontology.relations}
 
 
 Place = Seed | tuple[str, str]

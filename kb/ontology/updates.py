@@ -203,7 +203,7 @@ def _clashes(catalogue: Catalogue, labels: list[Standing]) -> Iterator[tuple[Sta
 
 
 def _contradiction(label: Standing, other_id: int | None, reason: str) -> Problem:
-    verdict, other = Label.objects.get(pk=label.id), Label.objects.filter(pk=other_id).first()
+    verdict, other = Label.objects.get(pk=label.id), Label.objects.get(pk=other_id) if other_id else None
     if other and other.seed:
         seed = Seed(other.predicate.name, other.subject_name, other.object_name, other.true)
         return Problem(seed, f"T{str(seed)[1:]} contradicts {verdict}: {reason}.")

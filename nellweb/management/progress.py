@@ -84,8 +84,8 @@ def conclude_learning(run: Run) -> None:
         say(f"The corpus never mentions these seeds of {predicate}: {'; '.join(seeds[:MOST_LISTED])}{more}.")
     ending = "Settled" if run.status == Run.Status.SETTLED else "Stopped"
     say(f"{ending} after {count(run.iterations.count(), 'iteration')}, with {count(last.believed, 'belief')}.")
-    if not last.believed:
-        say(overview.why_empty())
+    if overview.learned_nothing():
+        say(f"NELL learned nothing beyond its seeds. {overview.why_empty()}")
 
 
 def _account(iteration: Iteration) -> str:

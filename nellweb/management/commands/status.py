@@ -25,9 +25,9 @@ class Command(NellCommand):
         files: Annotated[bool, typer.Option("--files", help="List each file's outcome instead.")] = False,
     ) -> None:
         if files:
-            rows = File.objects.order_by("source", "name").values("source__name", "name", "outcome", "reason")
-            listed = [{"source": row.pop("source__name"), **row} for row in rows]
-            print(json.dumps(listed) if as_json else "\n".join("\t".join(row.values()) for row in listed))
+            rows = File.objects.order_by("source", "name").values_list("source__name", "name", "outcome", "reason")
+            listed = [dict(zip(("source", "name", "outcome", "reason"), row, strict=True)) for row in rows]
+            print(json.dumps(listed) if as_json else "\n".join(map("\t".join, rows)))
             return
         now = overview()
         if as_json:

@@ -47,7 +47,7 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding):
         ("[France]", "France, Peru", "line 8: .*list in brackets"),
         ("[France]", "[France", "from line 8"),
         ("    seeds: [France]", "\tseeds: [France]", "line 8: .*tab"),
-        ("[France]", "[" * 5000, "line 8: .*nests"),
+        ("[France]", "[" * 50 + "]" * 50, "line 8: .*nests"),
         ("[France]", "[Fra\0nce]", "line 8: .*not a text file"),
         (ONTOLOGY, "", "has no categories"),
     ],
