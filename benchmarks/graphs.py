@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 def cases(graph: Path, split: str) -> list[tuple[Query, str]]:
     with gzip.open(graph / f"{split}.tsv.gz", "rt", encoding="utf-8") as file:
         facts = [line.rstrip("\n").split("\t") for line in file]
-    return [((s, r, "?"), o) for s, r, o in facts] + [(("?", r, o), s) for s, r, o in facts]
+    return [case for s, r, o in facts for case in (((s, r, "?"), o), (("?", r, o), s))]
 
 
 def run(output: Path, *arguments: str | Path) -> Cost:

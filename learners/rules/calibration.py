@@ -3,15 +3,17 @@
 A conclusion that is not believed is seldom known to be false. It counts against its rule only where a *rival* is
 believed: another value at the end of the relation that has few, an exclusive category, or what the ontology forbids.
 The rule is measured on the conclusions that are believed or rivalled, against the number that would agree if it were
-perfect and only the beliefs were noisy. Three things then keep it modest:
+perfect and only the beliefs were noisy. Four things then keep it modest:
 
 - it gets the lower end of a Wilson interval;
 - it gets no credit for what guessing the usual answer achieves ("most cities are in the US");
 - it may not add far more facts than are known, which is how a part mistaken for the whole shows ("citizens are
-  presidents" has no rivals).
+  presidents" has no rivals);
+- unless the relation is declared functional, an entity with no known value may truly have none. So the rule may add
+  only as many facts as its predicate seems to lack, and is doubted where none of many conclusions was ever read.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +25,11 @@ from learners.rules.grounding import Groundings
 from learners.rules.syntax import Step
 from learners.snapshot import Claim
 
+MIN_SUPPORT = 4
+MIN_CONFIDENCE = 0.5
+"""A rule that is wrong more often than right is not worth a trainer's look."""
+TELLING = 20
+"""A rule with this many conclusions shows, by the share that is believed, how much of a predicate is known at least."""
 CAUTION = 1.28
 """Standard errors below the measured precision: nine rules in ten are better than their confidence."""
 NEARLY_FUNCTIONAL = 0.7
@@ -43,6 +50,27 @@ class Appraisal(NamedTuple):
     probability: Floats
 
 
+class _Trial(NamedTuple):
+    """A rule's conclusions, set against the beliefs."""
+
+    groundings: Groundings
+    believed: Flags
+    untested: Flags
+    """Neither believed nor rivalled."""
+    doubt: Floats
+    """The probability that a rival rules it out."""
+    support: int
+    precision: float
+
+
+class _End(NamedTuple):
+    """The subjects or the objects of a relation's conclusions, and the step that leaves them."""
+
+    entity: Ints
+    step: int
+    functional: bool
+
+
 class Appraiser:
     def __init__(self, ontology: Ontology, graph: Graph, probability: Floats, denied: Collection[Claim]) -> None:
         """`probability` is each edge's."""
@@ -54,32 +82,62 @@ class Appraiser:
                 self._denied.setdefault(step, []).append(ends[0] * graph.size + ends[1])
                 self._denied.setdefault(int(graph.reverse[step]), []).append(ends[1] * graph.size + ends[0])
         self._members, self._outsiders = cache(self._find_members), cache(self._find_outsiders)
+        self._excluded, self._functionality = cache(self._find_excluded), cache(self._find_functionality)
 
-    def appraise(self, groundings: Groundings, approved: bool) -> Appraisal:
-        graph, step = self.graph, groundings.step
+    def appraise(self, rules: Iterable[tuple[str, Groundings]], approved: Collection[str]) -> dict[str, Appraisal]:
+        """The approved rules, and those that earn some trust, by their text."""
+        trials, recall = {}, dict.fromkeys(range(len(self.graph.relations)), 0.0)
+        for text, groundings in rules:
+            trial = self._try(groundings)
+            if (concluded := len(trial.believed)) >= TELLING:
+                predicate = groundings.step // 2
+                recall[predicate] = max(recall[predicate], _wilson(trial.support, concluded))
+            if text in approved or (trial.support >= MIN_SUPPORT and trial.precision >= MIN_CONFIDENCE):
+                trials[text] = trial
+        appraisals = {
+            text: self._trusted(trial) if text in approved else self._earned(trial, recall[trial.groundings.step // 2])
+            for text, trial in trials.items()
+        }
+        return {text: appraisal for text, appraisal in appraisals.items() if appraisal.confidence >= MIN_CONFIDENCE}
+
+    def _try(self, groundings: Groundings) -> _Trial:
         groundings = groundings.take(self._well_typed(groundings))
-        edge = graph.find(groundings.source, step, groundings.target)
-        believed = edge >= 0
-        rival, against = self._rivals(groundings)
+        edge = self.graph.find(groundings.source, groundings.step, groundings.target)
+        believed, (rival, doubt) = edge >= 0, self._rivals(groundings)
         witness = np.where(believed, self.probability[edge], rival)
-        support, open_questions = int(believed.sum()), int((witness == 0).sum())
+        support = int(believed.sum())
+        precision = _wilson(support, float(witness @ groundings.premise_probability))
+        chance = self._chance(groundings.take(witness > 0)) if support else 1.0
+        precision = max(precision - chance, 0) / max(1 - chance, 1e-9)
+        return _Trial(groundings, believed, witness == 0, np.where(believed, 0, doubt), support, precision)
 
-        confidence = APPROVED
-        if not approved:
-            precision = _wilson(support, float(witness @ groundings.premise_probability))
-            chance = self._chance(groundings.take(witness > 0)) if support else 1.0
-            room = min(MAX_GROWTH * len(graph.edges(step)), MAX_REACH * support)
-            confidence = min(max(precision - chance, 0) / max(1 - chance, 1e-9), room / max(open_questions, 1))
+    def _trusted(self, trial: _Trial) -> Appraisal:
+        """An approved rule yields only to rivals that rule a conclusion out."""
+        probability = self._shared(trial.groundings, APPROVED) * np.where(trial.doubt > COMPLETE, 1 - trial.doubt, 1)
+        return Appraisal(APPROVED, trial.support, trial.groundings, probability)
 
+    def _earned(self, trial: _Trial, recall: float) -> Appraisal:
+        """`recall` is the least share of the predicate's facts that is known, going by its rules."""
+        groundings, ends = trial.groundings, self._ends(trial.groundings)
+        room = min(MAX_GROWTH * len(self.graph.edges(groundings.step)), MAX_REACH * trial.support)
+        silence = np.ones(len(trial.untested))
+        if not any(end.functional for end in ends):
+            room = min(room, trial.support * (1 - recall) / max(recall, 1e-9))
+            for end in self._telling_ends(groundings):
+                missed = np.bincount(end.entity, trial.untested)[end.entity]
+                silence = np.minimum(silence, (1 - trial.precision) ** (missed - 1).clip(min=0))
+        confidence = trial.precision * min(1, room / max(trial.untested.sum(), 1))
+        probability = self._shared(groundings, confidence) * np.where(trial.untested, silence, 1 - trial.doubt)
+        return Appraisal(float(confidence), trial.support, groundings, probability)
+
+    def _shared(self, groundings: Groundings, confidence: float) -> Floats:
+        """Each conclusion's probability from its premises. Those of which only one can hold share what there is."""
         probability = confidence * groundings.premise_probability
-        for entity, _, functional in self._ends(groundings):
-            if functional:
-                _, shared = np.unique(entity, return_inverse=True)
-                probability = probability / np.bincount(shared, probability).clip(min=1)[shared]
-        doubt = np.where(believed, 0, against)
-        if approved:
-            doubt = np.where(doubt > COMPLETE, doubt, 0)
-        return Appraisal(confidence, support, groundings, probability * (1 - doubt))
+        for end in self._ends(groundings):
+            if end.functional:
+                _, group = np.unique(end.entity, return_inverse=True)
+                probability = probability / np.bincount(group, probability).clip(min=1)[group]
+        return probability
 
     def _rivals(self, groundings: Groundings) -> tuple[Floats, Floats]:
         """For each conclusion, the probability of its strongest rival, and the probability that this rules it out."""
@@ -90,20 +148,17 @@ class Appraiser:
             firm = np.maximum(firm, self._outsiders(predicate.name)[source])
             return firm, firm
 
-        forbidden = [(name, bool(step % 2)) for name in graph.relations if self._excludes(predicate, name)]
+        forbidden = [(name, bool(step % 2)) for name in self._excluded(predicate.name)]
         if predicate.antisymmetric:
             forbidden.append((predicate.name, not step % 2))
         for other in forbidden:
             edge = graph.find(source, graph.step_id(Step(*other)), target)
             firm = np.maximum(firm, np.where(edge >= 0, self.probability[edge], 0))
 
-        ends, loose = self._ends(groundings), np.zeros(len(source))
-        shapes = [self._functionality(leaving) for _, leaving, _ in ends]
-        for (entity, leaving, functional), shape in zip(ends, shapes, strict=True):
-            if functional:
-                firm = np.maximum(firm, self._best_value(leaving)[entity])
-            elif shape >= min(max(shapes), NEARLY_FUNCTIONAL):
-                loose = np.maximum(loose, self._best_value(leaving)[entity])
+        loose = np.zeros(len(source))
+        for end in self._telling_ends(groundings):
+            value = self._strongest(graph.edges(end.step))[end.entity]
+            firm, loose = np.maximum(firm, value * end.functional), np.maximum(loose, value)
         return np.maximum(firm, loose), np.maximum(firm, COMPLETE * loose)
 
     def _chance(self, judged: Groundings) -> float:
@@ -126,16 +181,21 @@ class Appraiser:
             fits &= self._members(category)[entity] >= self._outsiders(category)[entity]
         return fits
 
-    def _ends(self, groundings: Groundings) -> list[tuple[Ints, int, bool]]:
-        """Each end of a relation's conclusions: its entities, the step from them, and whether it may have one value."""
+    def _ends(self, groundings: Groundings) -> list[_End]:
         relation = self._predicate(groundings.step)
         if isinstance(relation, Category):
             return []
         steps = (groundings.step, int(self.graph.reverse[groundings.step]))
         return [
-            (entity, step, relation.inverse_functional if step % 2 else relation.functional)
+            _End(entity, step, relation.inverse_functional if step % 2 else relation.functional)
             for entity, step in zip((groundings.source, groundings.target), steps, strict=True)
         ]
+
+    def _telling_ends(self, groundings: Groundings) -> list[_End]:
+        """The ends at which another value is a rival: those that have one or nearly so, or else the one with fewer."""
+        ends = self._ends(groundings)
+        bar = min(max((self._functionality(end.step) for end in ends), default=0), NEARLY_FUNCTIONAL)
+        return [end for end in ends if end.functional or self._functionality(end.step) >= bar]
 
     def _predicate(self, step: int) -> Category | Relation:
         return self.ontology[self.graph.relations[step // 2]]
@@ -147,15 +207,12 @@ class Appraiser:
             return predicate.name
         return predicate.range if step % 2 else predicate.domain
 
-    def _excludes(self, relation: Relation, other: str) -> bool:
-        return isinstance(self.ontology[other], Relation) and self.ontology.exclusive(relation.name, other)
+    def _find_excluded(self, relation: str) -> list[str]:
+        believed = (other.name for other in self.ontology.relations if other.name in self.graph.relation_ids)
+        return [other for other in believed if self.ontology.exclusive(relation, other)]
 
-    def _functionality(self, step: int) -> float:
+    def _find_functionality(self, step: int) -> float:
         return float((1 / self.graph.fan_out[self.graph.edges(step)]).mean())
-
-    def _best_value(self, step: int) -> Floats:
-        """For each entity, the probability of its likeliest edge by a step."""
-        return self._strongest(self.graph.edges(step))
 
     def _find_members(self, category: str) -> Floats:
         return self._in_any([name for name in self._categories() if category in self.ontology.lineage(name)])
@@ -171,6 +228,7 @@ class Appraiser:
         return self._strongest(np.concatenate([np.empty(0, np.int64), *edges]))
 
     def _strongest(self, edges: Ints) -> Floats:
+        """For each entity, the probability of the likeliest of these edges that leaves it."""
         best = np.zeros(self.graph.size)
         np.maximum.at(best, self.graph.source[edges], self.probability[edges])
         return best

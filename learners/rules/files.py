@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+import numpy as np
+
 from learners.decoding import decode
 from learners.errors import InputError
 from learners.rules.graph import Graph
@@ -27,7 +29,7 @@ class Mined(NamedTuple):
 
 def mine(facts: Path, rules: Path) -> Mined:
     """Learn rules from a table of facts, and write them. An older file stays until the new one is whole."""
-    graph = _read_graph(facts)
+    graph = Graph(_read_facts(facts))
     if rules.exists() and rules.samefile(facts):
         raise InputError(f"The rules would overwrite {facts.name}. Choose another file for them.")
     draft = rules.with_name(f".{rules.name}.part")
@@ -54,16 +56,18 @@ def predict(facts: Path, rules: Path, queries: Path, out: TextIO, explain: bool 
         text = decode(rules.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {rules.name}: {error.strerror}.") from error
-    graph = _read_graph(facts)
+    graph = Graph(_read_facts(facts), isolated=[entity for entity, _ in asked])
     model = read_model(text, Traits(graph), rules.name)
 
     sources: dict[int, list[int]] = {}
-    unknown = []
+    unknown, mentioned = [], np.diff(graph.fans.of_entity) > 0
     for entity, step in asked:
-        if step.relation in graph.relation_ids and entity in graph.entity_ids:
+        if not mentioned[graph.entity_ids[entity]]:
+            unknown.append(entity)
+        if step.relation in graph.relation_ids:
             sources.setdefault(graph.step_id(step), []).append(graph.entity_ids[entity])
         else:
-            unknown.append(entity if step.relation in graph.relation_ids else step.relation)
+            unknown.append(step.relation)
     cells = [_cell(name) for name in graph.entities]
     for head, source, answers in answer(model, sources, explain):
         query = (cells[source], _cell(graph.relations[head // 2]), UNKNOWN)
@@ -90,11 +94,11 @@ def _read(path: Path) -> Sheet:
     return sheet
 
 
-def _read_graph(path: Path) -> Graph:
+def _read_facts(path: Path) -> list[tuple[str, ...]]:
     sheet = _read(path)
     if not len(sheet):
         raise InputError(f"{sheet.name} holds no facts.")
-    return Graph(list(zip(*sheet.columns.values(), strict=True)))
+    return list(zip(*sheet.columns.values(), strict=True))
 
 
 def _read_queries(path: Path) -> Iterator[tuple[str, Step]]:

@@ -20,12 +20,6 @@ Flags = NDArray[np.bool_]
 Path = tuple[int, ...]
 
 
-class Fact(NamedTuple):
-    subject: str
-    relation: str
-    object: str
-
-
 class Fans(NamedTuple):
     """Edges in the order of their source, step and target, as two levels of offsets."""
 
@@ -61,9 +55,12 @@ def places(ordered: Ints) -> Ints:
 class Graph:
     """Edge `i` leads from `source[i]` by `step[i]` to `target[i]`, and stands for the given fact number `fact[i]`."""
 
-    def __init__(self, facts: Sequence[tuple[str, str, str]], symmetric: Collection[str] = ()) -> None:
+    def __init__(
+        self, facts: Sequence[Sequence[str]], symmetric: Collection[str] = (), isolated: Collection[str] = ()
+    ) -> None:
+        """A fact is a subject, a relation and an object. `isolated` names entities that the facts may not."""
         subjects, relations, objects = ([fact[column] for fact in facts] for column in range(3))
-        self.entities = sorted({*subjects, *objects})
+        self.entities = sorted({*subjects, *objects, *isolated})
         self.relations = sorted({*relations})
         self.entity_ids = {name: i for i, name in enumerate(self.entities)}
         self.relation_ids = {name: i for i, name in enumerate(self.relations)}

@@ -34,8 +34,8 @@ def ground_path(graph: Graph, probability: Floats, head: int, path: Path, limit:
     premises = premises[:, graph.source[premises[0]] != graph.target[premises[0]]]
     for step in path[1:]:
         edges, ends = graph.edges(step), graph.target[premises[-1]]
-        first = np.searchsorted(graph.source[edges], ends)
-        counts = np.searchsorted(graph.source[edges], ends, side="right") - first
+        sizes = np.bincount(graph.source[edges], minlength=graph.size)
+        first, counts = (np.cumsum(sizes) - sizes)[ends], sizes[ends]
         if counts.sum() > limit:
             return None
         way, position = spread(first, counts)

@@ -29,6 +29,11 @@ MIDDLE_WIDTH = 16
 BATCH = 256
 """Facts searched at once, which bounds memory."""
 SIEVE = (1 << 20) - 1
+"""A table of this size rejects most edges that meet no walk, before they are looked up."""
+POPULARITY = 0.2
+"""The fixed share of guessing an answer by how many other facts have it."""
+WORTHWHILE = 0.01
+"""A path that accounts for less than this part of one fact is dropped."""
 
 
 class Found(NamedTuple):
@@ -95,7 +100,7 @@ class PathFinder:
         """The paths that explain some edges of one step, without those edges."""
         rng = np.random.default_rng(0)
         loops = np.flatnonzero(self.graph.source[held] == self.graph.target[held])
-        links = [_Links(loops, np.zeros_like(loops), np.ones(len(loops)), np.ones(len(loops)))]
+        links = [_supported([_Links(loops, np.zeros_like(loops), np.ones(len(loops)), np.ones(len(loops)))])]
         explained = np.zeros(len(held), bool)
         explained[loops] = True
         for length in range(1, min(longest, int(62 / np.log2(self.base))) + 1):
@@ -113,7 +118,7 @@ class PathFinder:
             _mixture(sparse.csr_array((walk, (fact, path)), (len(held), len(codes))), (others[held] - 0.9) / step_size)
             for walk, others in ((forward, self.graph.fan_in), (backward, self.graph.fan_out))
         ]
-        worthwhile = np.flatnonzero(np.maximum(*shares) * len(held) > 0.01)
+        worthwhile = np.flatnonzero(np.maximum(*shares) * len(held) > WORTHWHILE)
         return [Found(self._decode(int(codes[i])), shares[0][i], shares[1][i]) for i in worthwhile]
 
     def _link(self, held: Ints, facts: Ints, length: int, rng: np.random.Generator) -> list[_Links]:
@@ -187,5 +192,5 @@ def _mixture(walks: sparse.csr_array, popularity: Floats) -> Floats:
     """Each path's share, given each fact's probability by each path (facts, paths) and by its answer's popularity."""
     shares = np.full(walks.shape[1], 1 / max(walks.shape[1], 1))
     for _ in range(ROUNDS):
-        shares = shares * (walks.T @ (1 / (walks @ shares + 0.2 * popularity))) / walks.shape[0]
+        shares = shares * (walks.T @ (1 / (walks @ shares + POPULARITY * popularity))) / walks.shape[0]
     return shares

@@ -12,11 +12,23 @@ import numpy as np
 
 from learners.rules import walks
 from learners.rules.graph import Floats, Ints, Path
+from learners.rules.layout import (
+    PER_PATH,
+    POOLED,
+    Candidates,
+    Firing,
+    Frontiers,
+    Holdings,
+    Paths,
+    Program,
+    Roads,
+    Shortlist,
+)
 from learners.rules.syntax import LONGEST_PATH, Rule
 from learners.rules.traits import TraitRules, Traits
 
 STANDING = ("is_answer", "answers", "facts", "best_type", "mean_type")
-GENERAL = STANDING + walks.POOLED
+GENERAL = STANDING + POOLED
 """The features that every head has, which its paths' features follow."""
 FIRST_GUESS = tuple(2.0 if name.startswith(("walks", "best")) else 0.5 for name in GENERAL)
 """The general weights before any are learned."""
@@ -32,8 +44,8 @@ class WeightedPath(NamedTuple):
     """In the mixture of walks."""
     confidence: float = 0.0
     support: int = 0
-    weights: tuple[float, ...] = (0.0,) * len(walks.PER_PATH)
-    """One for each of `walks.PER_PATH`."""
+    weights: tuple[float, ...] = (0.0,) * len(PER_PATH)
+    """One for each of `PER_PATH`."""
 
 
 class Head(NamedTuple):
@@ -59,11 +71,8 @@ class Ranker:
     def __init__(self, traits: Traits, rules: TraitRules, most_paths: int) -> None:
         graph = traits.graph
         self.graph, self.traits, self.rules = graph, traits, rules
-        fan = np.repeat(np.arange(traits.anything), np.diff(graph.fans.start))
-        trait = fan[graph.find(graph.target, graph.reverse[graph.step], graph.source)]
-        holders = (traits.holders.indptr.astype(np.int64), traits.holders.indices.astype(np.int64))
-        self.network = walks.Network(graph.fans, graph.target, graph.fan_in, trait, *holders)
-        self.room = walks.scratch(graph.size, most_paths)
+        self.roads, self.holdings = Roads.of(graph), Holdings.of(traits)
+        self.room = (Frontiers.empty(graph.size), Candidates.empty(graph.size, most_paths))
         self.degree = np.bincount(graph.source, minlength=graph.size)
         self.steps_held = np.diff(graph.fans.of_entity)
         order = np.argsort(traits.step[rules.head], kind="stable")
@@ -90,13 +99,10 @@ class HeadRanker:
         naming, _ = ranker.rules_with(head)
         about, types = ranker.rules_with(reverse)
         about = about[rules.body[about] != traits.true]
-        self.program = walks.Program(
+        self.program = Program(
             head,
             reverse,
-            steps,
-            (steps >= 0).sum(axis=1),
-            shared,
-            np.array([one.share for one in self.paths], float),
+            Paths(steps, (steps >= 0).sum(axis=1), shared, np.array([one.share for one in self.paths], float)),
             _firing(rules, naming, rules.body[naming], traits.constant[rules.head[naming]]),
             _firing(rules, about, traits.constant[rules.head[about]], rules.body[about]),
         )
@@ -122,26 +128,19 @@ class HeadRanker:
 
     def shortlist(
         self, weights: Floats, sources: Ints, length: int, hidden: Ints | None = None, noise: Floats = NO_NOISE
-    ) -> walks.Shortlist:
+    ) -> Shortlist:
         """The best new answers for each source, by the weights of `GENERAL` and then of each of `self.paths`."""
-        shape = (len(sources), length)
-        out = walks.Shortlist(
-            np.full(shape, -1),
-            np.full(shape, -np.inf),
-            np.zeros((*shape, len(weights) - len(STANDING)), np.float32),
-            np.full(shape, -1),
-            np.zeros((len(sources), len(self.paths)), np.int64),
-        )
+        ranker, out = self.ranker, Shortlist.empty(len(sources), length, len(self.paths))
         standing, rest = self._everyone @ weights[: len(STANDING)], weights[len(STANDING) :]
         hidden = np.full_like(sources, -1) if hidden is None else hidden
         walks.shortlist(
-            self.ranker.network, self.program, rest, standing, noise, sources, hidden, self.ranker.room, out
+            ranker.roads, ranker.holdings, self.program, rest, standing, noise, sources, hidden, *ranker.room, out
         )
         return out
 
-    def best_rule(self, found: walks.Shortlist, row: int, place: int) -> Rule:
+    def best_rule(self, found: Shortlist, row: int, place: int) -> Rule:
         """The most confident of the rules that conclude a candidate."""
-        arrived = np.flatnonzero(found.features[row, place, len(walks.POOLED) :: len(walks.PER_PATH)])
+        arrived = np.flatnonzero(found.features[row, place, len(POOLED) :: len(PER_PATH)])
         path = max((self.paths[i] for i in arrived), key=lambda one: one.confidence, default=None)
         number, rules = found.trait_rule[row, place], self.ranker.rules
         if path and (number < 0 or path.confidence >= rules.confidence[number]):
@@ -177,7 +176,7 @@ def answer(model: Model, queries: dict[int, list[int]], explain: bool = False) -
                 yield step, source, Answers(found.entity[row, :kept].tolist(), (odds / odds.sum()).tolist(), rules)
 
 
-def _firing(rules: TraitRules, numbers: Ints, key: Ints, gives: Ints) -> walks.Firing:
+def _firing(rules: TraitRules, numbers: Ints, key: Ints, gives: Ints) -> Firing:
     order = np.lexsort((gives, key))
     chosen = rules.take(numbers[order])
-    return walks.Firing(key[order], gives[order], chosen.confidence, chosen.held, numbers[order])
+    return Firing(key[order], gives[order], chosen.confidence, chosen.held, numbers[order])

@@ -14,7 +14,7 @@ import numpy as np
 
 from learners.ontology import Ontology, Relation
 from learners.outcome import Inference, LearnedRule
-from learners.rules.calibration import Appraisal, Appraiser
+from learners.rules.calibration import MIN_CONFIDENCE, MIN_SUPPORT, Appraisal, Appraiser
 from learners.rules.graph import Floats, Graph, Path, run_starts
 from learners.rules.grounding import Groundings, ground_path, ground_trait
 from learners.rules.paths import PathFinder
@@ -22,9 +22,6 @@ from learners.rules.syntax import NO_OBJECT, PathRule, Rule, Step, Trait, TraitR
 from learners.rules.traits import Traits
 from learners.snapshot import Claim
 
-MIN_SUPPORT = 4
-MIN_CONFIDENCE = 0.5
-"""A rule that is wrong more often than right is not worth a trainer's look."""
 MIN_PROBABILITY = 0.2
 """A conclusion below this is no evidence."""
 SEARCHES = ((2, 1500), (3, 100))
@@ -78,19 +75,15 @@ def reason(
         return Reasoning((), {})
     probability = np.array([beliefs[claim] for claim in claims])[graph.fact]
     miner = _Miner(ontology, graph, probability, names or {})
-    appraiser = Appraiser(ontology, graph, probability, denied)
 
     rules = {str(rule): rule for rule in miner.candidates()}
     for text in (text for text, approved in verdicts.items() if approved):
         with suppress(ValueError):
             rules[text] = parse_rule(text)
-    appraisals = {}
-    for text in sorted(rules, key=lambda text: (len(text), text)):
-        approved = text in verdicts
-        if verdicts.get(text, True) and (groundings := miner.ground(rules[text], approved)):
-            appraisal = appraiser.appraise(groundings, approved)
-            if approved or (appraisal.support >= MIN_SUPPORT and appraisal.confidence >= MIN_CONFIDENCE):
-                appraisals[text] = appraisal
+    # Of two rules that are equally good for a conclusion, the first stands: the shorter.
+    allowed = sorted((text for text in rules if verdicts.get(text, True)), key=lambda text: (len(text), text))
+    grounded = ((text, found) for text in allowed if (found := miner.ground(rules[text], approved=text in verdicts)))
+    appraisals = Appraiser(ontology, graph, probability, denied).appraise(grounded, approved=verdicts)
 
     conclusions = _conclude(graph, claims, appraisals)
     used = {conclusion.inference.rule for conclusion in conclusions.values()}

@@ -14,10 +14,10 @@ from functools import cache
 import numpy as np
 
 from learners.errors import InputError
+from learners.rules.layout import PER_PATH
 from learners.rules.ranking import FIRST_GUESS, GENERAL, Head, Model, WeightedPath
-from learners.rules.syntax import ARROW, PathRule, Step, TraitRule, parse_rule
+from learners.rules.syntax import ARROW, PathRule, Step, parse_rule
 from learners.rules.traits import TraitRules, Traits
-from learners.rules.walks import PER_PATH
 
 COLUMNS = ("confidence", "support", "rule", "finds", "weights")
 PREAMBLE = """\
@@ -62,7 +62,9 @@ def read_model(text: str, traits: Traits, name: str) -> Model:
 
 class _Reader:
     def __init__(self, traits: Traits) -> None:
-        self.traits, self.graph, self.number = traits, traits.graph, cache(traits.number)
+        self.traits, self.graph = traits, traits.graph
+        self.known: dict[str, int] = {}
+        """Traits' numbers by their text, which spares parsing most lines."""
         self.general: dict[int, tuple[float, ...]] = {}
         self.paths: dict[int, dict[tuple[int, ...], WeightedPath]] = {}
         self.trait_rules: list[float] = []
@@ -73,16 +75,21 @@ class _Reader:
         if ARROW not in text and finds:
             self._read_general(text, finds, " ".join(weights))
             return
-        rule, chance, count = parse_rule(text), _number(confidence), _number(support)
+        chance, count = _number(confidence), _number(support)
         if not 0 <= chance <= 1:
             raise ValueError(f"a confidence lies between 0 and 1, unlike {confidence}")
+        head, _, body = text.partition(ARROW)
         try:
-            if isinstance(rule, TraitRule):
-                self.trait_rules += (self.number(rule.head), self.number(rule.body), count, chance)
-            else:
-                self._read_path(rule, chance, int(count), finds, " ".join(weights))
+            if head not in self.known or body not in self.known:
+                if isinstance(rule := parse_rule(text), PathRule):
+                    self._read_path(rule, chance, int(count), finds, " ".join(weights))
+                    return
+                self.known[head], self.known[body] = self.traits.number(rule.head), self.traits.number(rule.body)
         except KeyError:
             return
+        if self.known[head] == self.traits.true:
+            raise ValueError("the head must be a fact")
+        self.trait_rules += (self.known[head], self.known[body], count, chance)
 
     def model(self) -> Model:
         head, body, support, confidence = np.array(self.trait_rules, float).reshape(-1, 4).T

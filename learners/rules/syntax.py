@@ -77,7 +77,7 @@ def parse_rule(text: str) -> Rule:
     head_text, arrow, body_text = text.partition(ARROW)
     if not arrow:
         raise ValueError(f"a rule needs{ARROW}between its head and its body")
-    head, body = _trait(head_text), _trait(body_text)
+    head, body = parse_trait(head_text), parse_trait(body_text)
     if head and (body or body_text.strip() == "true"):
         return TraitRule(head, body)
 
@@ -97,7 +97,8 @@ def parse_rule(text: str) -> Rule:
 
 
 @lru_cache(maxsize=1 << 17)  # The many rules of a file share far fewer traits.
-def _trait(text: str) -> Trait | None:
+def parse_trait(text: str) -> Trait | None:
+    """The trait whose text this is; None for `true`, or for the parts of a path rule."""
     if text.strip() == "true":
         return None
     (relation, first, second), *others = _atoms(text)

@@ -9,26 +9,31 @@ from scipy.linalg import block_diag
 from threadpoolctl import threadpool_limits
 
 from learners.rules.graph import Floats, Graph, Ints
+from learners.rules.layout import PER_PATH
 from learners.rules.paths import PathFinder
-from learners.rules.ranking import FIRST_GUESS, GENERAL, Head, HeadRanker, Model, Ranker, WeightedPath
+from learners.rules.ranking import ANSWERS, FIRST_GUESS, GENERAL, Head, HeadRanker, Model, Ranker, WeightedPath
 from learners.rules.regression import Choices, fit
 from learners.rules.traits import DOUBT, TraitRules, Traits, joined
-from learners.rules.walks import PER_PATH
 
 BEAM = 64
-SEARCHED_FACTS = 40_000
-HIDDEN_FACTS = 30_000
-"""Each is a query both ways. These budgets are for the whole graph, and bound the time that learning takes..."""
+"""A wider search for paths finds no better ones."""
+SEARCHED_FACTS, HIDDEN_FACTS = 40_000, 30_000
+"""How many facts of the whole graph choose the paths, and how many train the weights. These bound the time taken..."""
 FACTS_PER_RELATION = (60, 3000)
-"""...but each relation has at least, and at most, this many."""
-PATHS = 50
-"""For each head."""
+"""...though each relation may use at least, and at most, this many."""
+PATHS = 40
+"""For each head. More cost time and mostly fit noise."""
 CANDIDATES = 32
-SHARED_QUERIES = 5000
-TRAIT_FLOOR = 0.1
+"""For each training query."""
+SHARED_HEADS, SHARED_QUERIES = 100, 5000
+"""Enough for the few shared weights."""
+CONSTANT_FLOOR, TYPE_FLOOR = 0.1, 0.005
+"""The least confidence of a trait rule whose head has a constant, and of one whose head has none."""
+TYPE_SUPPORT = 4
+"""Hiding a fact leaves the type rules as they are, so no single fact may matter much to one."""
 RULES_PER_FACT = 1.0
-POPULAR = 100
-SPREAD = (1.0, 0.5, 0.5)
+"""More rules with constants answer a little better, but the rule file grows with them."""
+SPREAD = (1.0, 0.5, 0.4)
 """The prior's standard deviations: of a general weight, of what a head's paths have in common, and of one path's."""
 TEMPERATURE = 1.5
 """Candidates are sampled by their probability at this temperature, so that some easy ones are seen too."""
@@ -44,7 +49,7 @@ def train(graph: Graph) -> Model:
         facts = [np.random.default_rng(0).permutation(graph.edges(step)) for step in range(0, graph.steps, 2)]
         paths = _paths(graph, facts)
         most = _allowance(facts, HIDDEN_FACTS)
-        queries = {}
+        queries: dict[int, tuple[Ints, Ints]] = {}
         for relation, edges in enumerate(facts):
             # From the end, so that these are not the facts that chose the paths, if there are enough.
             subjects, objects = graph.source[edges[-most[relation] :]], graph.target[edges[-most[relation] :]]
@@ -65,9 +70,9 @@ def _trait_rules(traits: Traits) -> TraitRules:
     constants, steps = np.arange(traits.anything), np.arange(traits.anything, traits.true)
     rules = joined(
         [
-            traits.mine(constants, np.arange(traits.true), TRAIT_FLOOR, RULES_PER_FACT),
-            traits.mine(steps, steps, 0.005, traits.graph.steps, 4),
-            traits.popular(POPULAR),
+            traits.mine(constants, np.arange(traits.true), CONSTANT_FLOOR, RULES_PER_FACT),
+            traits.mine(steps, steps, TYPE_FLOOR, traits.graph.steps, TYPE_SUPPORT),
+            traits.popular(ANSWERS),
         ]
     )
     return rules._replace(confidence=rules.confidence.round(DIGITS))
@@ -89,7 +94,7 @@ def _paths(graph: Graph, facts: list[Ints]) -> dict[int, list[WeightedPath]]:
 def _shared_weights(
     ranker: Ranker, paths: dict[int, list[WeightedPath]], queries: dict[int, tuple[Ints, Ints]]
 ) -> Floats:
-    heads = np.random.default_rng(0).permutation(list(queries))[:100].tolist()
+    heads = np.random.default_rng(0).permutation(list(queries))[:SHARED_HEADS].tolist()
     each = SHARED_QUERIES // len(heads)
     weights = np.append(FIRST_GUESS, np.zeros(2 * len(PER_PATH)))
     pooled = []

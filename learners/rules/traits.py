@@ -114,10 +114,10 @@ class Traits:
         """Those that tell most beyond their head's frequency. Many heads share the bar, so one fact hardly moves it."""
         if len(rules.head) <= most:
             return rules
-        usual = self.count[rules.head] / self.count[self.anything + self.step[rules.head]]
-        merit = xlogy(rules.confidence, rules.confidence / usual)
+        count, judged = self.count[rules.head], self.count[self.anything + self.step[rules.head]]
+        merit = xlogy(rules.confidence, rules.confidence * judged / count)
         bar = np.partition(merit, -most - 1)[-most - 1]
-        held = rules.held * (xlogy(rules.held, rules.held / usual) > bar)
+        held = rules.held * (xlogy(rules.held, rules.held * judged / (count - 1)) > bar)
         return rules._replace(held=held).take(np.flatnonzero(merit > bar))
 
     def popular(self, most: int) -> TraitRules:

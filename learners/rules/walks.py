@@ -4,85 +4,237 @@ A query is an entity and a step, the *head*. Random walks follow each of the hea
 training a query *hides* one of its answers: that fact is not walked, and the trait rules lose its support.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import njit
 
-from learners.rules.graph import Fans, Floats, Ints
-from learners.rules.syntax import LONGEST_PATH
+from learners.rules.graph import Floats, Ints
+from learners.rules.layout import Candidates, Firing, Frontiers, Holdings, Paths, Program, Query, Roads, Shortlist
 
-BUDGET = 1500
-"""The most edges that one step of a path may follow. Over it, the entities that spread thinnest are left out."""
 FAINT = 1e-3
-"""The probability below which a walk says little more than that it arrived."""
+"""The probability below which the walks say little more than that they arrived."""
 WEAK = 0.1
 """The same for the summed confidence of trait rules."""
-MAX_FIRED = 100_000
-"""The most conclusions of trait rules that one query weighs."""
 
-POOLED = ("walks_to", "walks_from", "best_naming", "all_naming", "best_describing", "all_describing")
-"""Features of all rules together: the mixture of walks each way, and the trait rules that name the candidate
-as their constant, or describe it by a trait."""
-PER_PATH = ("arrives", "to", "from")
-_POOLED, _PER_PATH = len(POOLED), len(PER_PATH)
+# The columns of a tally. numba's cache notices changes to this file alone, so what it compiles in is defined here.
+WALKS_TO, WALKS_FROM, BEST_NAMING, ALL_NAMING, BEST_DESCRIBING, ALL_DESCRIBING, PATH_SCORE, SUREST = range(8)
+FIRST_PATH_FEATURE, FEATURES_PER_PATH = PATH_SCORE, 3
+
+_inner = njit(error_model="numpy")
 
 
-class Network(NamedTuple):
-    """What the loops need of a graph and its traits."""
+@njit(cache=True, error_model="numpy")
+def shortlist(
+    roads: Roads,
+    holdings: Holdings,
+    program: Program,
+    weights: Floats,
+    standing: Floats,
+    noise: Floats,
+    sources: Ints,
+    hidden: Ints,
+    frontiers: Frontiers,
+    found: Candidates,
+    out: Shortlist,
+) -> None:
+    """Fill `out` with the candidates of the highest `weights @ features + standing + noise`, less known answers.
 
-    fans: Fans
-    target: Ints
-    fan_in: Ints
-    trait: Ints
-    """For each edge, the trait that it gives its source."""
-    holder_start: Ints
-    holder: Ints
+    `standing` is by entity, and `noise` is a table whose size is a power of two.
+    """
+    for i in range(len(sources)):
+        query, known = Query(sources[i], program.head, program.reverse, hidden[i]), 0
+        first, size = _fan(roads.directory, roads.start, query.head, query.source)
+        for edge in range(first, first + size):
+            if roads.target[edge] != query.hidden:
+                known = _enrol(found.row, found.entity, found.tally, roads.target[edge], known)
+        count, arrivals = _walk(roads, program.paths, query, weights, frontiers, found, known, out.reach[i])
+        count = _fire(holdings, program.naming, program.describing, query, found, count)
 
-
-class Firing(NamedTuple):
-    """Trait rules, in the order of the `key` that fires them."""
-
-    key: Ints
-    gives: Ints
-    confidence: Floats
-    held: Floats
-    number: Ints
-
-
-class Program(NamedTuple):
-    """All the rules of one head."""
-
-    head: int
-    reverse: int
-    steps: Ints
-    """(paths, longest)"""
-    length: Ints
-    shared: Ints
-    """How many first steps each path has in common with the one before."""
-    share: Floats
-    naming: Firing
-    """A trait of the query's entity gives a constant."""
-    describing: Firing
-    """The query's entity is the constant, and gives a trait of the answers."""
+        chosen, scores, tally, kept = out.entity[i], out.score[i], found.tally, 0
+        for row in range(known, count):
+            entity, found.place[row] = found.entity[row], -1
+            score = _score(tally, row, weights) + standing[entity] + noise[(i * 7919 + row) & (len(noise) - 1)]
+            kept = _insert(chosen, scores, kept, entity, np.inf if entity == query.hidden else score)
+        _report(found, chosen[:kept], arrivals, out.features[i], out.trait_rule[i])
 
 
-class Shortlist(NamedTuple):
-    """Each query's best candidates, best first. A hidden answer that was reached stands first."""
+@_inner
+def _walk(
+    roads: Roads, paths: Paths, query: Query, weights: Floats, at: Frontiers, found: Candidates, known: int, reach: Ints
+) -> tuple[int, int]:
+    """Tally where each path leads, and return the numbers of rows and of arrivals."""
+    rows, entities, tally, mass = found.row, found.entity, found.tally, at.mass
+    count, arrivals = known, 0
+    at.size[0], at.entity[0, 0, 0], at.entity[0, 0, 1], mass[0, 0, 0], mass[0, 0, 1] = 1, query.source, -1, 1, 1
+    for path in range(len(paths.length)):
+        length, share, feature = paths.length[path], paths.share[path], FIRST_PATH_FEATURE + FEATURES_PER_PATH * path
+        for depth in range(paths.shared[path], length):
+            _advance(roads, query, paths.steps[path, depth], at, depth)
+        before = arrivals
+        for i in range(at.size[length]):
+            count = _enrol(rows, entities, tally, at.entity[length, i, 0], count)
+            row = rows[at.entity[length, i, 0]]
+            if row >= known:
+                tally[row, WALKS_TO] += share * mass[length, i, 0]
+                tally[row, WALKS_FROM] += share * mass[length, i, 1]
+                to, back = np.sqrt(np.sqrt(mass[length, i, 0])), np.sqrt(np.sqrt(mass[length, i, 1]))
+                tally[row, PATH_SCORE] += weights[feature] + weights[feature + 1] * to + weights[feature + 2] * back
+                found.arrival[arrivals, 0], found.arrival[arrivals, 1] = row, feature
+                found.arrival_features[arrivals, 0], found.arrival_features[arrivals, 1] = to, back
+                arrivals += 1
+        reach[path] = arrivals - before
+    return count, arrivals
 
-    entity: Ints
-    """(queries, candidates), and -1 where they run out."""
-    score: Floats
-    features: Floats
-    """(queries, candidates, POOLED and then PER_PATH for each path)"""
-    trait_rule: Ints
-    """The number of the most confident one for each candidate, or -1."""
-    reach: Ints
-    """(queries, paths): how many new answers each path gave."""
+
+@_inner
+def _advance(roads: Roads, query: Query, step: int, at: Frontiers, depth: int) -> None:
+    """Fill the next frontier. No walk stays put, turns straight back, or returns to its start."""
+    here, mass, there, onward = at.entity[depth], at.mass[depth], at.entity[depth + 1], at.mass[depth + 1]
+    fans, rows, target, fan_in = at.fans, at.row, roads.target, roads.fan_in
+    size, hidden = 0, query.hidden if step == query.head else -1
+    barred = hidden if depth == 0 else -1
+    for fan in range(_affordable(roads, step, here[: at.size[depth]], mass, fans)):
+        i, first, width = fans[fan, 0], fans[fan, 1], fans[fan, 2]
+        entity, before = here[i, 0], here[i, 1]
+        narrowed = (barred >= 0) | ((entity == query.hidden) & (step == query.reverse))
+        outward, inward = mass[i, 0] / (width - narrowed), mass[i, 1]
+        for edge in range(np.uint64(first), np.uint64(first + width)):
+            end = target[edge]
+            if (end == query.source) | (end == before) | (end == barred) | (end == entity):
+                continue
+            back, row = inward / (fan_in[edge] - (end == hidden)), np.uint64(rows[np.uint64(end)])
+            if (row < np.uint64(size)) & (there[row, 0] == end):
+                there[row, 1] = -1
+                onward[row, 0] += outward
+                onward[row, 1] += back
+            else:
+                rows[end], there[size, 0], there[size, 1] = size, end, entity
+                onward[size, 0], onward[size, 1] = outward, back
+                size += 1
+    at.size[depth + 1] = size
 
 
-@njit(cache=True, inline="always")
-def _bisect(ordered: Ints, low: int, high: int, wanted: int) -> int:
+@_inner
+def _affordable(roads: Roads, step: int, here: Ints, mass: Floats, fans: Ints) -> int:
+    """List the fans that leave a frontier, less those that spread thinnest if they have too many edges in all."""
+    directory, start, budget = roads.directory, roads.start, len(fans)
+    count, work, total = 0, 0, 0.0
+    for i in range(len(here)):
+        first, width = _fan(directory, start, step, here[i, 0])
+        fans[count, 0], fans[count, 1], fans[count, 2] = i, first, width
+        fits = (width > 0) & (width <= budget)
+        count, work, total = count + fits, work + width * fits, total + mass[i, 0] * fits
+    floor = total / (8 * work + 1)
+    while work > budget:
+        floor, listed, count, work = 2 * floor, count, 0, 0
+        for fan in range(listed):
+            i, first, width = fans[fan, 0], fans[fan, 1], fans[fan, 2]
+            fans[count, 0], fans[count, 1], fans[count, 2] = i, first, width
+            fits = mass[i, 0] >= floor * width
+            count, work = count + fits, work + width * fits
+    return count
+
+
+@_inner
+def _fire(holdings: Holdings, naming: Firing, describing: Firing, query: Query, found: Candidates, count: int) -> int:
+    """Tally what the trait rules conclude, and return the number of rows."""
+    for at in range(holdings.trait_start[query.source], holdings.trait_start[query.source + 1]):
+        trait = holdings.trait[at]
+        if query.hidden >= 0 and holdings.constant[trait] == query.hidden and holdings.step[trait] == query.head:
+            continue
+        for rule in range(_bisect(naming.key, trait), _bisect(naming.key, trait + 1)):
+            confidence = naming.held[rule] if naming.gives[rule] == query.hidden else naming.confidence[rule]
+            gives = naming.gives[rule : rule + 1]
+            count = _conclude(found, gives, query.source, BEST_NAMING, naming.number[rule], confidence, count)
+
+    for rule in range(_bisect(describing.key, query.source), _bisect(describing.key, query.source + 1)):
+        trait, number = describing.gives[rule], describing.number[rule]
+        holders = holdings.holder[holdings.holder_start[trait] : holdings.holder_start[trait + 1]]
+        supports = _bisect(holders, query.hidden) < _bisect(holders, query.hidden + 1)
+        confidence = describing.held[rule] if supports else describing.confidence[rule]
+        count = _conclude(found, holders, query.source, BEST_DESCRIBING, number, confidence, count)
+    return count
+
+
+@_inner
+def _conclude(found: Candidates, ends: Ints, source: int, best: int, rule: int, confidence: float, count: int) -> int:
+    rows, entities, tally = found.row, found.entity, found.tally
+    for i in range(len(ends) if confidence > 0 else 0):
+        if ends[i] != source:
+            count = _enrol(rows, entities, tally, ends[i], count)
+            row = rows[ends[i]]
+            tally[row, best] = max(tally[row, best], confidence)
+            tally[row, best + 1] += confidence
+            if confidence > tally[row, SUREST]:
+                tally[row, SUREST], found.trait_rule[row] = confidence, rule
+    return count
+
+
+@_inner
+def _score(tally: Floats, row: int, weights: Floats) -> float:
+    """Turn a row's sums into features, and weigh them."""
+    for column, unit in ((WALKS_TO, FAINT), (WALKS_FROM, FAINT), (ALL_NAMING, WEAK), (ALL_DESCRIBING, WEAK)):
+        if tally[row, column] > 0:
+            tally[row, column] = np.log(np.float32(1 + tally[row, column] * (1 / unit))) / 4
+    score = tally[row, PATH_SCORE]
+    for column in range(FIRST_PATH_FEATURE):
+        score += weights[column] * tally[row, column]
+    return score
+
+
+@_inner
+def _insert(chosen: Ints, scores: Floats, kept: int, entity: int, score: float) -> int:
+    """Keep a list of the best in order, and return its length."""
+    if score <= scores[-1]:
+        return kept
+    place = min(kept, len(scores) - 1)
+    while place and score > scores[place - 1]:
+        scores[place], chosen[place] = scores[place - 1], chosen[place - 1]
+        place -= 1
+    scores[place], chosen[place] = score, entity
+    return min(kept + 1, len(scores))
+
+
+@_inner
+def _report(found: Candidates, chosen: Ints, arrivals: int, features: Floats, trait_rule: Ints) -> None:
+    for place in range(len(chosen)):
+        row = found.row[chosen[place]]
+        found.place[row], trait_rule[place] = place, found.trait_rule[row] if found.tally[row, SUREST] else -1
+        for column in range(FIRST_PATH_FEATURE):
+            features[place, column] = found.tally[row, column]
+    for i in range(arrivals):
+        place, feature = found.place[found.arrival[i, 0]], found.arrival[i, 1]
+        if place >= 0:
+            features[place, feature] = 1
+            features[place, feature + 1] = found.arrival_features[i, 0]
+            features[place, feature + 2] = found.arrival_features[i, 1]
+
+
+@_inner
+def _enrol(rows: Ints, entities: Ints, tally: Floats, entity: int, count: int) -> int:
+    """Give an entity a row if it has none, and return the number of rows."""
+    if (rows[entity] < count) & (entities[rows[entity]] == entity):
+        return count
+    rows[entity], entities[count] = count, entity
+    for column in range(SUREST + 1):
+        tally[count, column] = 0
+    return count + 1
+
+
+@_inner
+def _fan(directory: Ints, start: Ints, step: int, entity: int) -> tuple[int, int]:
+    """The first of an entity's edges by a step, and their number."""
+    word, bit = directory[step, entity >> 5], entity & 31
+    below = word & ((1 << bit) - 1)
+    below -= (below >> 1) & 0x55555555
+    below = (below & 0x33333333) + ((below >> 2) & 0x33333333)
+    fan = (word >> 32) + ((((below + (below >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24 & 0xFF)
+    return start[fan], start[fan + (word >> bit & 1)] - start[fan]
+
+
+@_inner
+def _bisect(ordered: Ints, wanted: int) -> int:
+    """As np.searchsorted, which takes seconds to compile."""
+    low, high = 0, len(ordered)
     while low < high:
         middle = (low + high) >> 1
         if ordered[middle] < wanted:
@@ -90,249 +242,3 @@ def _bisect(ordered: Ints, low: int, high: int, wanted: int) -> int:
         else:
             high = middle
     return low
-
-
-@njit(cache=True, error_model="numpy")
-def _advance(
-    network: Network,
-    step: int,
-    hidden: tuple[int, int, int, int],
-    here: Ints,
-    mass: Floats,
-    there: Ints,
-    onward: Floats,
-    count: int,
-    where: Ints,
-    edges: Ints,
-) -> int:
-    """Move a frontier one step, and return its new size.
-
-    A frontier's row is an entity and the only one that it was reached from, if so; its `mass` is the probability of the
-    walk there and of the walk back. No walk turns straight back, or returns to its start.
-    """
-    source, head, answer, reverse = hidden
-    of_entity, fan_step, fan_start = network.fans
-    target, fan_in = network.target, network.fan_in
-    work, floor = 0, 0.0
-    for i in range(count):
-        end = of_entity[here[i, 0] + 1]
-        fan = _bisect(fan_step, of_entity[here[i, 0]], end, step)
-        edges[i, 1] = 0
-        if fan < end and fan_step[fan] == step:
-            edges[i, 0], edges[i, 1] = fan_start[fan], fan_start[fan + 1] - fan_start[fan]
-            work += edges[i, 1]
-            floor += mass[i, 0]
-    floor /= 8 * work + 1
-    while work > BUDGET:
-        floor, work = 2 * floor, 0
-        for i in range(count):
-            if mass[i, 0] < floor * edges[i, 1] or edges[i, 1] > BUDGET:
-                edges[i, 1] = 0
-            work += edges[i, 1]
-
-    size = 0
-    for i in range(count):
-        if edges[i, 1] == 0:
-            continue
-        entity, before = here[i, 0], here[i, 1]
-        barred = answer if entity == source and step == head else -1
-        narrowed = answer >= 0 and (barred >= 0 or (entity == answer and step == reverse))
-        outward = mass[i, 0] / (edges[i, 1] - narrowed)
-        for edge in range(edges[i, 0], edges[i, 0] + edges[i, 1]):
-            end = target[edge]
-            if end == source or end == before or end == barred or end == entity:  # noqa: SIM109
-                continue
-            inward = mass[i, 1] / (fan_in[edge] - (end == answer and step == head))
-            at = where[end]
-            if at < size and there[at, 0] == end:
-                there[at, 1] = -1
-                onward[at, 0] += outward
-                onward[at, 1] += inward
-            else:
-                where[end] = size
-                there[size, 0], there[size, 1] = end, entity
-                onward[size, 0], onward[size, 1] = outward, inward
-                size += 1
-    return size
-
-
-@njit(cache=True, error_model="numpy")
-def _fire(network: Network, program: Program, source: int, answer: int, fired: Ints, strength: Floats) -> int:
-    """List the trait rules that fire, as (candidate, pooled feature, rule's number), while there is room."""
-    of_entity, fan_step, fan_start = network.fans
-    holder, holder_start = network.holder, network.holder_start
-    count, rules = 0, program.naming
-    anything, true = len(fan_step), len(holder_start) - 2
-    # Each fan gives the trait of its step, then those of its edges; a last turn gives `true`.
-    for fan in range(of_entity[source], of_entity[source + 1] + 1):
-        last = fan == of_entity[source + 1]
-        for edge in range(fan_start[fan] - 1, fan_start[fan if last else fan + 1]):
-            if edge < fan_start[fan]:
-                trait = true if last else anything + fan_step[fan]
-            elif fan_step[fan] == program.head and network.target[edge] == answer:
-                continue
-            else:
-                trait = network.trait[edge]
-            rule = _bisect(rules.key, 0, len(rules.key), trait)
-            while rule < len(rules.key) and rules.key[rule] == trait and count < len(fired):
-                fired[count, 0], fired[count, 1], fired[count, 2] = rules.gives[rule], 2, rules.number[rule]
-                strength[count] = rules.held[rule] if rules.gives[rule] == answer else rules.confidence[rule]
-                count += strength[count] > 0
-                rule += 1
-
-    rules = program.describing
-    rule = _bisect(rules.key, 0, len(rules.key), source)
-    while rule < len(rules.key) and rules.key[rule] == source:
-        first, end = holder_start[rules.gives[rule]], holder_start[rules.gives[rule] + 1]
-        at = _bisect(holder, first, end, answer)
-        confidence = rules.held[rule] if at < end and holder[at] == answer else rules.confidence[rule]
-        if confidence > 0 and count + end - first <= len(fired):
-            for at in range(first, end):
-                fired[count, 0], fired[count, 1], fired[count, 2] = holder[at], 4, rules.number[rule]
-                strength[count] = confidence
-                count += 1
-        rule += 1
-    return count
-
-
-class Scratch(NamedTuple):
-    """Room for the loops, which is reused from query to query."""
-
-    frontier: Ints
-    mass: Floats
-    edges: Ints
-    where: Ints
-    slot: Ints
-    candidate: Ints
-    tally: Floats
-    best: Ints
-    hit: Ints
-    hit_value: Floats
-    fired: Ints
-    strength: Floats
-
-
-def scratch(entities: int, paths: int) -> Scratch:
-    def ints(*shape: int) -> Ints:
-        return np.zeros(shape, np.int64)
-
-    levels, hits = LONGEST_PATH + 1, paths * BUDGET
-    return Scratch(
-        ints(levels, BUDGET, 2),
-        np.zeros((levels, BUDGET, 2)),
-        ints(BUDGET, 2),
-        ints(entities),
-        ints(entities),
-        ints(entities),
-        np.zeros((entities, _POOLED + 2)),
-        ints(entities, 2),
-        ints(hits, 2),
-        np.zeros((hits, 2)),
-        ints(MAX_FIRED, 3),
-        np.zeros(MAX_FIRED),
-    )
-
-
-_SCORE, _SUREST = _POOLED, _POOLED + 1
-
-
-@njit(cache=True, error_model="numpy")
-def _enrol(entity: int, count: int, slot: Ints, candidate: Ints, tally: Floats, best: Ints) -> int:
-    """Give an entity a slot if it has none, and return the number of candidates."""
-    if slot[entity] < count and candidate[slot[entity]] == entity:
-        return count
-    slot[entity], candidate[count], best[count, 0], best[count, 1] = count, entity, -1, -1
-    for column in range(_POOLED + 2):
-        tally[count, column] = 0
-    return count + 1
-
-
-@njit(cache=True, error_model="numpy")
-def shortlist(
-    network: Network,
-    program: Program,
-    weights: Floats,
-    standing: Floats,
-    noise: Floats,
-    sources: Ints,
-    answers: Ints,
-    room: Scratch,
-    out: Shortlist,
-) -> None:
-    """Fill `out` with the candidates of the highest `weights @ features + standing + noise`, less known answers.
-
-    `answers` are hidden, or -1. `standing` is by entity, and `noise` is a table whose size is a power of two.
-    """
-    frontier, mass, edges, where, slot, candidate, tally, best, hit, hit_value, fired, strength = room
-    of_entity, fan_step, fan_start = network.fans
-    chosen, scores, features, trait_rule, reach = out
-    sizes, most = [1] * len(frontier), chosen.shape[1]
-    for query in range(len(sources)):
-        source, answer, known = sources[query], answers[query], 0
-        fan = _bisect(fan_step, of_entity[source], of_entity[source + 1], program.head)
-        if fan < of_entity[source + 1] and fan_step[fan] == program.head:
-            for edge in range(fan_start[fan], fan_start[fan + 1]):
-                if network.target[edge] != answer:
-                    known = _enrol(network.target[edge], known, slot, candidate, tally, best)
-
-        count, hits, hidden = known, 0, (source, program.head, answer, program.reverse)
-        frontier[0, 0, 0], frontier[0, 0, 1], mass[0, 0, 0], mass[0, 0, 1] = source, -1, 1, 1
-        for path in range(len(program.length)):
-            length, share, first = program.length[path], program.share[path], _POOLED + _PER_PATH * path
-            for i in range(program.shared[path], length):
-                here, there = frontier[i], frontier[i + 1]
-                step = program.steps[path, i]
-                sizes[i + 1] = _advance(
-                    network, step, hidden, here, mass[i], there, mass[i + 1], sizes[i], where, edges
-                )
-            before = hits
-            for i in range(sizes[length]):
-                count = _enrol(frontier[length, i, 0], count, slot, candidate, tally, best)
-                at = slot[frontier[length, i, 0]]
-                if at >= known:
-                    outward, inward = mass[length, i, 0], mass[length, i, 1]
-                    tally[at, 0] += share * outward
-                    tally[at, 1] += share * inward
-                    outward, inward = np.sqrt(np.sqrt(outward)), np.sqrt(np.sqrt(inward))
-                    tally[at, _SCORE] += weights[first] + weights[first + 1] * outward + weights[first + 2] * inward
-                    hit[hits, 0], hit[hits, 1], hit_value[hits, 0], hit_value[hits, 1] = at, first, outward, inward
-                    hits += 1
-            reach[query, path] = hits - before
-
-        for i in range(_fire(network, program, source, answer, fired, strength)):
-            if fired[i, 0] == source:
-                continue
-            count = _enrol(fired[i, 0], count, slot, candidate, tally, best)
-            at, column = slot[fired[i, 0]], fired[i, 1]
-            tally[at, column] = max(tally[at, column], strength[i])
-            tally[at, column + 1] += strength[i]
-            if strength[i] > tally[at, _SUREST]:
-                tally[at, _SUREST], best[at, 0] = strength[i], fired[i, 2]
-
-        kept = 0
-        for at in range(known, count):
-            for column in (0, 1, 3, 5):
-                if tally[at, column] > 0:
-                    tally[at, column] = np.log(1 + tally[at, column] / (FAINT if column < 2 else WEAK)) / 4
-            score = tally[at, _SCORE] + standing[candidate[at]]
-            for column in range(_POOLED):
-                score += weights[column] * tally[at, column]
-            score = np.inf if candidate[at] == answer else score + noise[(query * 7919 + at) & (len(noise) - 1)]
-            if kept < most or score > scores[query, most - 1]:
-                place = min(kept, most - 1)
-                while place and score > scores[query, place - 1]:
-                    scores[query, place], chosen[query, place] = scores[query, place - 1], chosen[query, place - 1]
-                    place -= 1
-                scores[query, place], chosen[query, place], kept = score, candidate[at], min(kept + 1, most)
-
-        for place in range(kept):
-            at = slot[chosen[query, place]]
-            trait_rule[query, place], best[at, 1] = best[at, 0], place
-            for column in range(_POOLED):
-                features[query, place, column] = tally[at, column]
-        for i in range(hits):
-            place, first = best[hit[i, 0], 1], hit[i, 1]
-            if place >= 0:
-                features[query, place, first] = 1
-                features[query, place, first + 1] = hit_value[i, 0]
-                features[query, place, first + 2] = hit_value[i, 1]

@@ -20,9 +20,7 @@ class Command(NellCommand):
         from learners.rules import files  # Loads numba, which `nell --help` should not wait for.
 
         mined = files.mine(facts, output)
-        say(
-            f"{output}: {mined.path_rules:,} path and {mined.trait_rules:,} trait rules from {mined.facts:,} facts."
-        )
+        say(f"{output}: {mined.path_rules:,} path and {mined.trait_rules:,} trait rules from {mined.facts:,} facts.")
 
     @command(help="Print up to 100 new answers to each query, best first.")
     def predict(
@@ -36,4 +34,5 @@ class Command(NellCommand):
 
         if unknown := files.predict(facts, rules, queries, sys.stdout, explain):
             more = f" and {len(unknown) - NAMES_SHOWN:,} more" if len(unknown) > NAMES_SHOWN else ""
-            say(f"No answers for what {facts.name} never mentions: {', '.join(unknown[:NAMES_SHOWN])}{more}.")
+            names = ", ".join(unknown[:NAMES_SHOWN]) + more
+            say(f"{facts.name} never mentions {names}. Those queries get only their relation's usual answers, if any.")

@@ -172,3 +172,13 @@ def test_next_to_no_beliefs_give_no_rules(claims):
 def test_reasoning_compiles_nothing():
     check = "import sys, learners.rules.reasoning; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_silence_counts_where_nearly_everything_is_known():
+    """Only some firms are listed. Those that are have all been read, as the rule from hasListing shows."""
+    names = ("basedIn", "listedIn", "hasListing")
+    ontology = Ontology((Category("thing"),), tuple(Relation(name, "thing", "thing") for name in names))
+    beliefs = {Claim("basedIn", f"firm{i}", f"city{i % 20}"): 1.0 for i in range(200)}
+    beliefs |= {Claim("listedIn", f"firm{i}", f"city{i % 20}"): 1.0 for i in range(100)}
+    beliefs |= {Claim("hasListing", f"city{i % 20}", f"firm{i}"): 1.0 for i in range(100)}
+    assert set(reason(ontology, beliefs).conclusions) <= set(beliefs)
