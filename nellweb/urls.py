@@ -1,3 +1,11 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from nellweb.site import errors
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("", include("nellweb.site.routes")),
+]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.crashed

@@ -1,0 +1,80 @@
+"""Why NELL holds a claim, or why it does not."""
+
+from typing import NamedTuple
+
+from kb import concepts, evidence
+from kb.browsing import lists
+from kb.constraints import Ledger, canonical
+from kb.models import Belief, Predicate, Status
+from learners.ontology import Ontology
+from learners.outcome import Obstacle
+from learners.snapshot import Claim
+
+OBSTACLES = {
+    Obstacle.CONFLICT: "The ontology does not allow it together with something that NELL is surer of.",
+    Obstacle.ARGUMENT_TYPE: "NELL is not sure enough that its names are of the categories that the relation needs.",
+    Obstacle.DEFINED_OTHERWISE: "The text defines the name as something else.",
+    Obstacle.DESCRIPTION: "The phrase looks like a description, and not like the name of one thing.",
+    Obstacle.ONE_VIEW: "Only one kind of evidence supports it, and NELL waits for a second to agree.",
+    Obstacle.NOT_ASSERTED: "The text denies it, or only plans, asks or guesses it.",
+    Obstacle.BOUND: "It is waiting its turn: each iteration promotes only so many claims of a predicate.",
+    Obstacle.STAGE: "Its predicate is not promoting claims at present.",
+}
+
+
+class Explanation(NamedTuple):
+    belief: Belief
+    """Unsaved, and with an empty status, if no reader has proposed the claim."""
+    quotes: list[evidence.Quote]
+    scores: list[tuple[str, float]]
+    premises: list[Belief]
+    teachers: list[Belief]
+    why_not: str
+    rivals: list[Belief]
+
+
+def belief_of(claim: Claim) -> Belief | None:
+    """The claim's row, through merges and either way round if symmetric. None if it names something unknown."""
+    predicate = Predicate.objects.live().filter(name=claim.predicate).first()
+    known = concepts.by_id(filter(None, claim[1:]))
+    subject, object = known.get(claim.subject), known.get(claim.object)
+    if not (predicate and subject) or predicate.is_relation != bool(object):
+        return None
+    belief = Belief(predicate=predicate, subject=subject, object=object)
+    belief.status, belief.held, belief.confidence = "", False, 0.0
+    claim = canonical(Predicate.objects.all().ontology(), belief.claim) if object else belief.claim
+    return Belief.objects.current().of(claim).named().first() or belief
+
+
+def explain(belief: Belief, most_quotes: int | None = None) -> Explanation:
+    reasons = belief.reasons
+    premises = reasons.inference.premises if reasons.inference else ()
+    related = lists.find([*premises, *reasons.leans_on, *filter(None, [reasons.rival])])
+    rivals = [related[reasons.rival]] if reasons.rival in related and not belief.held else []
+    why_not = ""
+    if belief.status == Status.REJECTED:
+        why_not = "A person said that it is wrong, and no iteration overturns that."
+    elif belief.status == Status.CANDIDATE:
+        why_not = OBSTACLES[reasons.obstacle] if reasons.obstacle else "The evidence is not strong enough yet."
+    elif not belief.held:
+        clashes = _clashes(Predicate.objects.all().ontology(), belief.claim)
+        rivals = [rival for rival in clashes if rival]
+        ruled_out = f" The ontology rules it out too: {next(iter(clashes.values()))}." if clashes else ""
+        why_not = f"No reader found enough in the text to make it a candidate.{ruled_out}"
+    return Explanation(
+        belief,
+        evidence.quotes([belief], most_quotes)[0],
+        sorted(reasons.scores.items(), key=lambda score: -score[1]),
+        [related[claim] for claim in premises if claim in related],
+        [related[claim] for claim in reasons.leans_on if claim in related],
+        why_not,
+        rivals,
+    )
+
+
+def _clashes(ontology: Ontology, claim: Claim) -> dict[Belief | None, str]:
+    ledger = Ledger[Belief](ontology)
+    for belief in lists.of_subjects({id for id in claim[1:] if id}):
+        if belief.held:
+            ledger.add(belief, belief.claim, True)
+    return dict(ledger.clashes(claim, True))

@@ -1,0 +1,98 @@
+"""Pages of beliefs. A page starts after the last row of the one before, so the last costs as little as the first."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+
+from kb import bulk
+from kb.models import Belief, Name, Predicate
+from kb.models.beliefs import BeliefQuerySet
+from learners.snapshot import Claim
+
+PAGE = 50
+FEW_NAMES = 400
+"""Up to this many matching names, we look up their beliefs. Past it, a walk down the list soon fills a page."""
+LATELY_POOL = 300
+"""The latest beliefs from which the home page takes a varied few."""
+
+SORTS = {"surest": ("-confidence", "id"), "doubtful": ("confidence", "-id"), "newest": ("-promoted", "id")}
+"""Each is an index, read forwards or backwards."""
+
+
+class Cursor(NamedTuple):
+    value: float
+    id: int
+
+    def __str__(self) -> str:
+        return f"{self.value!r}_{self.id}"
+
+
+class Page(NamedTuple):
+    beliefs: list[Belief]
+    next: Cursor | None
+
+
+def of_predicate(
+    predicate: Predicate, status: str = "", sort: str = "surest", typed: str = "", after: Cursor | None = None
+) -> Page:
+    """With no status, all that is held. `typed` is how the subject's or the object's name starts."""
+    beliefs = Belief.objects.current().filter(status=status) if status else Belief.objects.held()
+    if sort == "newest":
+        beliefs = beliefs.filter(promoted__isnull=False)
+    if not typed:
+        return _page(beliefs.filter(predicate=predicate), sort, after)
+    names = Name.objects.starting_with(typed)
+    if len(ids := list(names.values_list("concept", flat=True)[: FEW_NAMES + 1])) > FEW_NAMES:
+        named = Exists(names.filter(concept=OuterRef("subject"))) | Exists(names.filter(concept=OuterRef("object")))
+        return _page(beliefs.filter(named, predicate=predicate), sort, after)
+    rows = Belief.objects.filter(Q(subject__in=ids) | Q(object__in=ids)).values_list("pk", "predicate")
+    return _page(beliefs.filter(pk__in=[id for id, of in rows if of == predicate.pk]), sort, after)
+
+
+def about(concept: str) -> list[Belief]:
+    """Every claim of which the concept is the subject, the surest first."""
+    return list(Belief.objects.current().filter(subject=concept).best_first().named()[: 4 * PAGE])
+
+
+def pointing_at(concept: str, after: Cursor | None = None) -> Page:
+    """The claims of which the concept is the object. A country can have thousands."""
+    return _page(Belief.objects.current().filter(object=concept), "surest", after)
+
+
+def lately(most: int) -> list[Belief]:
+    """The latest beliefs, with the predicates taking turns."""
+    by_predicate = defaultdict(list)
+    for id, predicate in Belief.objects.lately().values_list("pk", "predicate")[:LATELY_POOL]:
+        by_predicate[predicate].append(id)
+    return by_id([id for id in chain(*zip_longest(*by_predicate.values())) if id][:most])
+
+
+def by_id(ids: list[int]) -> list[Belief]:
+    found = Belief.objects.named().in_bulk(ids)
+    return [found[id] for id in ids if id in found]
+
+
+def find(claims: Iterable[Claim]) -> dict[Claim, Belief]:
+    """The current rows of those claims that have one, in the claims' order."""
+    wanted = list(claims)
+    rows = {belief.claim: belief for belief in of_subjects({claim.subject for claim in wanted})}
+    return {claim: rows[claim] for claim in wanted if claim in rows}
+
+
+def of_subjects(ids: Collection[str]) -> list[Belief]:
+    current = Belief.objects.current().named()
+    return [belief for batch in bulk.batches(ids) for belief in current.filter(subject__in=batch)]
+
+
+def _page(beliefs: BeliefQuerySet, sort: str, after: Cursor | None) -> Page:
+    first, second = SORTS[sort]
+    column = first.lstrip("-")
+    if after:
+        beyond, later = ("lt" if order.startswith("-") else "gt" for order in (first, second))
+        past = Q(**{f"{column}__{beyond}": after.value}) | Q(**{f"id__{later}": after.id})
+        beliefs = beliefs.filter(past, **{f"{column}__{beyond}e": after.value})
+    rows = list(beliefs.order_by(first, second).values_list(column, "id")[: PAGE + 1])
+    return Page(by_id([id for _, id in rows[:PAGE]]), Cursor(*rows[PAGE - 1]) if len(rows) > PAGE else None)

@@ -1,0 +1,1 @@
+"""What trainers do: the review queue, audits, decisions, disputes, and tracing a drift."""

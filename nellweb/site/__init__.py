@@ -1,0 +1,1 @@
+"""The site: each view is a query and a template. `routes` lists the pages, and who may open each."""

@@ -1,0 +1,71 @@
+"""What NELL is doing, how it has grown, and what it learned lately. Each part asks again every few seconds."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from kb import overview
+from kb.browsing import lists
+from kb.learning import runs
+from kb.models import Iteration, Predicate, Progress, Run, State
+from learners.errors import InputError
+from learners.outcome import Stage
+from nellweb.site import charts
+from nellweb.site.guard import Request, back
+
+LATELY = 10
+LARGEST = 8
+CONTROLS = {"run": runs.start, "pause": runs.pause, "resume": runs.resume, "cancel": runs.cancel}
+
+
+def home(request: Request) -> HttpResponse:
+    state = State.get()
+    part = request.GET.get("part")
+    if part == "activity":
+        return render(request, "home.html#activity", _activity(state))
+    if part and request.GET.get("seen") == str(state.sequence):
+        return HttpResponse(status=204)
+    if part:
+        return render(request, "home.html#knowledge", _knowledge(state))
+    return render(request, "home.html", _activity(state) | _knowledge(state))
+
+
+@require_POST
+def control(request: Request) -> HttpResponse:
+    if not (action := CONTROLS.get(request.POST.get("action", ""))):
+        raise InputError(f"Choose from: {', '.join(CONTROLS)}.")
+    action()
+    return render(request, "home.html#activity", _activity(State.get())) if request.htmx else back(request)
+
+
+def _activity(state: State) -> dict[str, Any]:
+    return {
+        "state": state,
+        "activity": runs.activity(),
+        "last_run": Run.objects.order_by("pk").last(),
+        "ready": state.documents and Predicate.objects.live().exclude(seed_count=0, approved_count=0).exists(),
+    }
+
+
+def _knowledge(state: State) -> dict[str, Any]:
+    iterations = list(Iteration.objects.order_by("-number")[: charts.SHOWN_ITERATIONS])
+    predicates = list(Predicate.objects.live())
+    lately = lists.lately(LATELY)
+    held = sum(predicate.held_count for predicate in predicates)
+    return {
+        "state": state,
+        "latest": iterations[0] if iterations else None,
+        "held": held,
+        "seeds": sum(predicate.seed_count for predicate in predicates),
+        "predicates": predicates,
+        "largest": sorted(predicates, key=lambda predicate: -predicate.held_count)[:LARGEST],
+        "growth": charts.counts((each.number, each.believed) for each in iterations),
+        "precision": charts.shares((each.number, each.precision) for each in iterations),
+        "lately": lately,
+        "why_empty": overview.why_empty() if iterations and not iterations[0].believed else "",
+        "drifting": Progress.objects.current()
+        .filter(stage=Stage.DRIFTING.value, predicate__removed=False)
+        .select_related("predicate"),
+    }
