@@ -8,8 +8,7 @@ from kb import bulk, concepts, verdicts
 from kb.constraints import canonical
 from kb.exports.cells import unescape
 from kb.models import Belief, Label, State
-from kb.models.concepts import LONGEST_NAME
-from kb.ontology.definition import did_you_mean, tidy
+from kb.ontology.definition import did_you_mean, name_flaw, tidy
 from kb.rulings import Catalogue
 from learners import tabular
 from learners.errors import InputError
@@ -148,8 +147,8 @@ class _Resolver:
         self._refuse_ambiguity(name, meanings)
         if meanings:
             return meanings[0]
-        if len(name) > LONGEST_NAME or not name.isprintable():
-            raise InputError(f"A name is longer than {LONGEST_NAME} characters, or has an invisible one.")
+        if flaw := name_flaw(name):
+            raise InputError(f"A name {flaw}.")
         self.new_names.add(name)
         return concept_id(name)
 

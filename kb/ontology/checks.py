@@ -6,8 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 
 from kb.constraints import Ledger
-from kb.models.concepts import LONGEST_NAME
-from kb.ontology.definition import Declaration, Definition, Problem, Seed, did_you_mean
+from kb.ontology.definition import Declaration, Definition, Problem, Seed, did_you_mean, name_flaw
 from learners.ontology import Category, Ontology, Relation
 from learners.snapshot import Claim
 
@@ -113,6 +112,5 @@ def _flaw(ontology: Ontology, seed: Seed) -> str:
     if not seed.subject or bool(seed.object) != isinstance(ontology[seed.predicate], Relation):
         wanted = "a pair of names" if isinstance(ontology[seed.predicate], Relation) else "one name"
         return f"Each seed of {seed.predicate} is {wanted}."
-    if max(len(seed.subject), len(seed.object)) > LONGEST_NAME or not (seed.subject + seed.object).isprintable():
-        return f"A seed of {seed.predicate} is longer than {LONGEST_NAME} characters, or has an invisible one."
-    return ""
+    flaw = name_flaw(seed.subject) or name_flaw(seed.object)
+    return flaw and f"A seed of {seed.predicate} {flaw}."

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from kb.models.concepts import LONGEST_NAME
 from learners.errors import InputError
 from learners.ontology import Category, Ontology, Relation
 
@@ -66,6 +67,13 @@ class OntologyError(InputError):
 def tidy(name: str) -> str:
     """A typed name, with single spaces and composed accents."""
     return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def name_flaw(name: str) -> str:
+    """Why a typed name cannot be a concept's, or nothing."""
+    if len(name) > LONGEST_NAME:
+        return f"is longer than {LONGEST_NAME} characters"
+    return "has a control character" if any(unicodedata.category(each) in ("Cc", "Cs") for each in name) else ""
 
 
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:

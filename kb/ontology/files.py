@@ -41,7 +41,7 @@ def read(content: bytes, name: str) -> OntologyFile:
     if len(content) > LARGEST_FILE:
         raise OntologyError([f"{name} is larger than {LARGEST_FILE >> 20} MB, the limit for an ontology."])
     try:
-        reading = _Reading(tree.parse(decode(content)))
+        reading = _Reading(tree.parse(decode(content).replace("\N{NO-BREAK SPACE}", " ")))
     except tree.TreeError as error:
         raise OntologyError([f"{name}, line {error.line}: {error.message}"]) from error
     if reading.mistakes:

@@ -75,6 +75,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, lines: list[str]) -> TreeError:
     text = "".join(lines[line - 1 : line])
     if "\t" in text[: len(text) - len(text.lstrip())]:
         return TreeError(line, "The line is indented with a tab. YAML needs spaces.")
+    if text.startswith("```"):
+        return TreeError(line, "This is Markdown's fence around the YAML. Remove the lines of ```.")
     if "{subject}" in text or "{object}" in text:
         return TreeError(line, "This is not valid YAML. Put the phrase in straight quotation marks.")
     opened = (
