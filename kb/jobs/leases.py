@@ -66,7 +66,7 @@ def finish(job: Job, status: Job.Status = Job.Status.DONE, error: str = "") -> b
 
 
 def hand_back(job: Job) -> None:
-    """The worker is stopping, which is not the job's fault and costs it no attempt."""
+    """The worker stopped or died. The job runs in a child, so that is not its fault, and costs it no attempt."""
     _held(job).update(status=Job.Status.PENDING, lease=None, attempts=F("attempts") - 1)
 
 
@@ -75,7 +75,7 @@ def release_abandoned() -> None:
     for job in Job.objects.filter(status=Job.Status.RUNNING).annotate(expired=Q(lease__lt=Now())):
         host, process, _ = job.holder.rsplit(" ", 2)
         if job.expired or (host == _host() and not _alive(int(process))):
-            _held(job).update(status=Job.Status.PENDING, lease=None, error="its worker died")
+            hand_back(job)
 
 
 def just_queued() -> Q:

@@ -7,7 +7,6 @@ huge file keeps every core busy, and a thousand small ones share a shard.
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
 import msgspec
 from django.conf import settings
@@ -52,14 +51,17 @@ class Intake:
         self._closed.append(file)
 
     def flush(self) -> None:
-        parcel = uuid4().hex
-        if self._entries:
-            _parcel_path(parcel).parent.mkdir(parents=True, exist_ok=True)
-            _parcel_path(parcel).write_bytes(msgspec.msgpack.encode(self._entries))
+        # An attempt that dies here leaves a parcel with no job. The next attempt writes over it.
+        number = self._job.arguments.get("parcels", 0)
+        parcel, content = f"{self._job.pk}-{number}", msgspec.msgpack.encode(self._entries)
         with State.locked() as state:
             leases.renew(self._job)
             if files := sorted({entry.file for entry in self._entries}):
+                _parcel_path(parcel).parent.mkdir(parents=True, exist_ok=True)
+                _parcel_path(parcel).write_bytes(content)
                 Job.objects.create(kind="index", arguments={"parcel": parcel, "files": files})
+            self._job.arguments["parcels"] = number + 1
+            self._job.save(update_fields=["arguments"])
             _save_parsed(self._closed)
             _conclude(state, [file.pk for file in self._closed])
         self._entries, self._characters, self._closed = [], 0, []

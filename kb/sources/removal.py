@@ -69,6 +69,7 @@ def _queue_compaction() -> None:
 
 def compact(job: Job, report: Callable[[str], None]) -> None:
     """The `compact` job: rewrite each shard that has hidden documents, then merge the small shards."""
+    _discard(job)
     while shards := _untidy_shards():
         report("Rewriting shards")
         _rewrite(job, shards)
@@ -94,8 +95,15 @@ def _rewrite(job: Job, shards: list[str]) -> None:
             if shard:
                 Shard.objects.get_or_create(name=shard.name, defaults={"words": sum(shard.words.values())})
                 documents.update(shard=shard.name)
+        job.arguments["discard"] = [*shards, shard.name] if shard else shards
+        job.save(update_fields=["arguments"])
+    _discard(job)
+
+
+def _discard(job: Job) -> None:
+    """The names are on the job's row, so that removed text is erased even if an attempt dies before this."""
     with State.locked():
-        for name in [*shards, shard.name] if shard else shards:
+        for name in job.arguments.get("discard", ()):
             discard_shard(name)
 
 

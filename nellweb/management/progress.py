@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 
 from kb import bulk, overview
 from kb.learning import runs
-from kb.models import File, Iteration, Job, Run, State
+from kb.models import Document, File, Iteration, Job, Run, State
 from kb.sources.adding import Added
 from learners.errors import InputError
 from nellweb.management.base import count, say
@@ -49,6 +49,15 @@ def follow_reading(added: Sequence[Added]) -> bool:
     if outcomes["failed"]:
         raise InputError(f"{count(outcomes['failed'], 'file')} could not be added. The same command tries again.")
     return bool(outcomes.keys() - {"skipped"})
+
+
+def follow_compaction() -> None:
+    """Wait until the text of removed and replaced documents has been erased."""
+    compactions = Job.objects.filter(kind="compact")
+    while compactions.open().exists():
+        time.sleep(POLL)
+    if Document.objects.filter(hidden=True).exists() and (last := compactions.order_by("pk").last()) and last.error:
+        raise InputError(f"Removed documents are hidden, but their text could not be erased: {last.error}.")
 
 
 def follow_learning(run: Run) -> Run:

@@ -20,12 +20,13 @@ class Command(NellCommand):
         from kb.jobs.worker import working
         from kb.learning.runs import READING
         from kb.sources import adding
-        from nellweb.management.progress import follow_reading
+        from nellweb.management.progress import follow_compaction, follow_reading
 
         paths = [Path(place).expanduser() for place in places]
         for path in paths:
             adding.require(path)
         fields = {"text": text_field, "title": title_field, "date": date_field}
-        with working(READING):
+        with working([*READING, "compact"]):
             if not follow_reading([adding.add_path(path, fields=fields) for path in paths]):
                 raise InputError("Nothing was added.")
+            follow_compaction()

@@ -1,10 +1,9 @@
-import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kb.models import Document, Job, Source
+from kb.models import Document, Source
 from learners.errors import InputError
 from nellweb.management.base import NellCommand, count, say
 
@@ -19,7 +18,7 @@ class Command(NellCommand):
     ) -> None:
         from kb.jobs.worker import working
         from kb.sources import removal
-        from nellweb.management.progress import POLL
+        from nellweb.management.progress import follow_compaction
 
         sources, keys = {_source(place) for place in places or ()}, set(document or ())
         if unknown := keys - set(Document.objects.filter(key__in=keys).values_list("key", flat=True)):
@@ -28,11 +27,7 @@ class Command(NellCommand):
             raise InputError("Name a source to remove. `nell status --files` lists them.")
         removed = sum(map(removal.remove_source, sources)) + removal.remove_documents(keys)
         with working(["compact"]):
-            while Job.objects.open().filter(kind="compact").exists():
-                time.sleep(POLL)
-        if Document.objects.filter(hidden=True).exists():
-            reason = Job.objects.filter(kind="compact").latest("pk").error
-            raise InputError(f"The documents are hidden, but their text could not be erased: {reason}.")
+            follow_compaction()
         say(f"Removed {count(removed, 'document')}. The next iteration retracts what rested on them.")
 
 
