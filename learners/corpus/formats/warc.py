@@ -56,9 +56,10 @@ def read(file: File) -> Iterator[Item]:
 def _responses(file: File, stream: Any) -> Iterator[Item]:
     others = 0
     for record in ArchiveIterator(stream, _CONTENT, parse_http=False, stream_detect=False):
-        url = (record.headers.get("WARC-Target-URI") or file.name).strip("<>")
+        headers = {name.lower(): value for name, value in record.headers.to_tuples()}
+        url = headers.get("warc-target-uri", file.name).strip("<>")
         try:
-            page = _page(record, url)
+            page = _page(record, headers.get("content-type", ""), url)
         except (OSError, ValueError) as error:
             yield Skipped(url, f"It is damaged: {error}.")
             continue
@@ -66,23 +67,22 @@ def _responses(file: File, stream: Any) -> Iterator[Item]:
             others += 1
             continue
         body, content_type = page
-        date = (record.headers.get("WARC-Date") or "")[:10]
+        date = headers.get("warc-date", "")[:10]
         if len(body) > MAX_WHOLE_BYTES:
             yield Skipped(url, TOO_LARGE)
-        elif record.record_type == WarcRecordType.conversion and content_type == "text/plain":
+        elif headers.get("warc-type") == "conversion" and content_type == "text/plain":
             yield admit(Document(clean(decode(body)).strip(), date=date, url=url), url)
         else:
             file.allowance.members += 1  # An archive of the web may hold any number of pages.
             yield from read_response(file.inner(url, io.BytesIO(body)), content_type, date)
-        if record.headers.get("WARC-Truncated"):
+        if "warc-truncated" in headers:
             yield Skipped(url, "The archive holds only the start of it. The rest was not read.")
     if others:
         yield Skipped(file.name, f"Responses that are redirects, errors, images, styles or scripts: {others:,}.")
 
 
-def _page(record: WarcRecord, url: str) -> tuple[bytes, str] | None:
+def _page(record: WarcRecord, content_type: str, url: str) -> tuple[bytes, str] | None:
     """The body and its content type, or None for a response that is no page."""
-    content_type = record.headers.get("Content-Type") or ""
     if record.is_http:
         record.parse_http(auto_decode="all", quirks_mode=True)
         content_type = record.http_headers.get("Content-Type") or ""
@@ -91,7 +91,9 @@ def _page(record: WarcRecord, url: str) -> tuple[bytes, str] | None:
     kind, _, subtype = content_type.partition(";")[0].strip().lower().partition("/")
     if kind in ("image", "audio", "video", "font") or subtype in NOT_PROSE or url.startswith(("dns:", "metadata:")):
         return None
-    body = bytearray()
+    if not record.is_http:
+        return record.reader.read(min(record.content_length, MAX_WHOLE_BYTES + 1)), content_type
+    body = bytearray()  # Its length is not known until it is unpacked.
     while len(body) <= MAX_WHOLE_BYTES and (chunk := record.reader.read(1 << 16)):
         body += chunk
     return bytes(body), content_type

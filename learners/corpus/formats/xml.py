@@ -131,13 +131,13 @@ def _record(element: Element) -> Record:
 def _add_fields(element: Element, prefix: str, record: Record) -> None:
     for child in element:
         field = prefix + local(child.tag)
-        if len(child) and not _is_running_text(child):
+        if not len(child) and not child.attrib and field not in record:
+            record[field] = (child.text or "").strip()
+        elif not _is_running_text(child):
             _add_fields(child, f"{field}.", record)
         elif text := _text(child) or child.get("href"):
             field = prefix + child.get("name", "") if local(child.tag) == "field" and child.get("name") else field
-            record[field] = (
-                f"{record[field]}\n\n{text}" if field in record and len(text) > 40 else record.get(field, text)
-            )
+            record[field] = f"{record[field]}\n\n{text}" if field in record else text
 
 
 def _is_running_text(element: Element) -> bool:
