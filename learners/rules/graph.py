@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from learners.arrays import ranges
 from learners.rules.syntax import PathRule, Step
 
 Ints = NDArray[np.int64]
@@ -30,16 +31,10 @@ class Fans(NamedTuple):
     """Fan `f` has the edges from `start[f]` to `start[f + 1]`."""
 
 
-def spread(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """Every position in some ranges, and before it the range that each belongs to."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) + np.repeat(starts - np.cumsum(counts) + counts, counts)
-
-
 def matches(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    """Every pair of equal values, as a position in `wanted` and a position in `ordered`."""
+    """Every pair of equal values, as a position in `ordered` and a position in `wanted`."""
     first = np.searchsorted(ordered, wanted)
-    return spread(first, np.searchsorted(ordered, wanted, side="right") - first)
+    return ranges(first, np.searchsorted(ordered, wanted, side="right") - first)
 
 
 def run_starts(ordered: Ints) -> Ints:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.rules.graph import Floats, Graph, Ints, Path, run_starts, spread
+from learners.arrays import ranges
+from learners.rules.graph import Floats, Graph, Ints, Path, run_starts
 from learners.rules.traits import Traits
 
 
@@ -38,7 +39,7 @@ def ground_path(graph: Graph, probability: Floats, head: int, path: Path, limit:
         first, counts = (np.cumsum(sizes) - sizes)[ends], sizes[ends]
         if counts.sum() > limit:
             return None
-        way, position = spread(first, counts)
+        position, way = ranges(first, counts)
         premises = np.vstack([premises[:, way], edges[position]])
         premises = premises[:, (graph.source[premises] != graph.target[premises[-1]]).all(axis=0)]
     return _likeliest(graph, probability, head, graph.target[premises[-1]], premises)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from learners.rules.graph import Flags, Floats, Graph, Ints, Path, matches, spread
+from learners.arrays import ranges
+from learners.rules.graph import Flags, Floats, Graph, Ints, Path, matches
 from learners.rules.syntax import LONGEST_PATH, NO_OBJECT
 
 USUAL_LENGTH = 3
@@ -77,13 +78,13 @@ class _Edges:
     def follow(self, walks: _Walks, limit: int, rng: np.random.Generator) -> tuple[Ints, Ints, Floats]:
         """About `limit` edges a fact, shared evenly among the fans: each with its walk, and how many it stands for."""
         first = self.fans.of_entity[walks.entities[-1]]
-        walk, fan = spread(first, self.fans.of_entity[walks.entities[-1] + 1] - first)
+        fan, walk = ranges(first, self.fans.of_entity[walks.entities[-1] + 1] - first)
         start, fact = self.fans.start[fan], walks.fact[walk]
         size = self.fans.start[fan + 1] - start
         fits = np.bincount(fact, size) <= limit
         quota = np.minimum(size, np.where(fits, limit, limit / np.bincount(fact).clip(min=1))[fact])
         taken = (quota + rng.random(len(fan))).astype(np.int64)
-        owner, position = spread(start + (rng.random(len(fan)) * (size - taken + 1)).astype(np.int64), taken)
+        position, owner = ranges(start + (rng.random(len(fan)) * (size - taken + 1)).astype(np.int64), taken)
         return walk[owner], self.edges[position], (size / quota)[owner]
 
 
@@ -154,7 +155,7 @@ class PathFinder:
         likely = np.flatnonzero(sieve[(near.fact[walk] * self.graph.size + self.graph.target[edge]) & SIEVE])
         crossed = self._extend(near, walk[likely], edge[likely], weight[likely])
         order = np.argsort(ends, kind="stable")
-        ours, theirs = matches(ends[order], crossed.fact * self.graph.size + crossed.entities[-1])
+        theirs, ours = matches(ends[order], crossed.fact * self.graph.size + crossed.entities[-1])
         return _take(crossed, ours), _take(far, order[theirs])
 
     def _extend(self, walks: _Walks, walk: Ints, edge: Ints, weight: Floats) -> _Walks:

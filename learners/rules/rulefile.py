@@ -6,6 +6,7 @@ confidence  support  rule                                           finds  weigh
 0.88        40       cityInCountry(x,"Peru") <- inRegion(x,"Cusco")
 """
 
+import io
 import math
 from collections.abc import Iterator
 from contextlib import suppress
@@ -50,11 +51,14 @@ def write_model(model: Model) -> Iterator[str]:
 def read_model(text: str, traits: Traits, name: str) -> Model:
     """The rules in a file's text, less those about relations or entities that the graph lacks."""
     reader = _Reader(traits)
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
-        if line and not line.startswith(("#", COLUMNS[0])):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        cells = line.strip().split("\t")
+        if '"\t' in line or cells[-1].endswith('"'):
+            # A spreadsheet has quoted some cells. No cell of ours ends with a quotation mark.
+            cells = [cell[1:-1].replace('""', '"') if cell.endswith('"') else cell for cell in cells]
+        if cells != [""] and not cells[0].startswith("#") and cells[0].lower() != COLUMNS[0]:
             try:
-                reader.read(*line.split("\t"))
+                reader.read(*cells)
             except ValueError as error:
                 raise InputError(f"{name}, line {number}: {error}.") from error
     return reader.model()

@@ -1,3 +1,4 @@
+import csv
 import io
 import random
 
@@ -120,3 +121,10 @@ def test_a_bad_query_is_reported_by_its_line(ask, query):
 def test_mining_never_overwrites_the_facts(mined):
     with pytest.raises(InputError, match="overwrite"):
         mine(mined / "facts.tsv", mined / "facts.tsv")
+
+
+def test_a_rule_file_saved_by_a_spreadsheet_gives_the_same_answers(ask, mined):
+    saved = io.StringIO()
+    rows = [line.split("\t") for line in (mined / "rules.tsv").read_text().splitlines()]
+    csv.writer(saved, delimiter="\t", lineterminator="\r").writerows(row + [""] * (5 - len(row)) for row in rows)
+    assert ask(("p0", "speaks", "?"), rules=saved.getvalue()) == ask(("p0", "speaks", "?"))
