@@ -51,7 +51,7 @@ class Standing(NamedTuple):
 
 def standing_near(catalogue: Catalogue, claims: Iterable[Claim]) -> list[Standing]:
     """The labels in force that share a concept with one of the claims, oldest first."""
-    found = {}
+    found: dict[int, Standing] = {}
     for batch in bulk.batches({id for claim in claims for id in claim[1:] if id}):
         labels = Label.objects.filter(Q(subject__in=batch) | Q(object__in=batch))
         rows = labels.values_list("id", "predicate", "subject", "object", "true", "seed", "withdrawn")
