@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -37,6 +38,10 @@ class Child:
         self._pipe, theirs = context.Pipe()
         install = (settings.NELL_HOME, connection.settings_dict["NAME"])
         self._process = context.Process(target=_serve, args=(theirs, *install), daemon=True)
+        if os.name == "posix":
+            # The child inherits this thread's mask, which keeps Ctrl-C from it during its imports too.
+            resource_tracker.ensure_running()  # Starting the tracker resets the mask, so that comes first.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         self._process.start()
         theirs.close()
 

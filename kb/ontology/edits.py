@@ -60,7 +60,10 @@ def remove(name: str, user: User) -> updates.Summary:
     if needing := dependants(name):
         raise InputError(f"{name} is an argument of {', '.join(needing)}. Change or remove that first.")
     current = updates.current()
-    parents, rest = current.ontology[name].parents, [each for each in current.declarations.values() if each.name != name]
+    parents, rest = (
+        current.ontology[name].parents,
+        [each for each in current.declarations.values() if each.name != name],
+    )
     adopted = (replace(each, parents=_swapped(each.parents, {name: parents})) for each in rest)
     declarations = (_redirected(each, {name: ()}) for each in adopted)
     return updates.apply(Definition.of(declarations, (seed for seed in current.seeds if seed.predicate != name)), user)

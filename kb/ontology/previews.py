@@ -43,7 +43,9 @@ def preview(edit: edits.Edit, *, replace: bool = False) -> Preview:
     seeds = _claims(edit.added)
     subjects = {id for claim in seeds for id in claim[1:] if id}
     partial = False
-    if any(each.name == edit.was and _constraints(each.declaration) != _constraints(edit.declaration) for each in stored):
+    if any(
+        each.name == edit.was and _constraints(each.declaration) != _constraints(edit.declaration) for each in stored
+    ):
         bound = Belief.objects.held().filter(predicate__in=[id for id in names if name in ontology.lineage(names[id])])
         rows = list(bound.values_list("subject", "object")[: CHECKED + 1])
         partial = len(rows) > CHECKED
@@ -55,7 +57,11 @@ def preview(edit: edits.Edit, *, replace: bool = False) -> Preview:
 
 def _constraints(declared: Declaration) -> Declaration:
     """Without what only says how to speak of it."""
-    return replace(declared, name="", names=()) if isinstance(declared, Category) else replace(declared, name="", phrase="")
+    return (
+        replace(declared, name="", names=())
+        if isinstance(declared, Category)
+        else replace(declared, name="", phrase="")
+    )
 
 
 def _claims(seeds: Iterable[Seed]) -> dict[Claim, bool]:
