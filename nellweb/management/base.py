@@ -85,5 +85,4 @@ class NellCommand(TyperCommand):
         except OperationalError as error:
             sys.exit(f"The database cannot be used: {str(error).strip()}")
         except KeyboardInterrupt:
-            say("Stopped. The same command carries on from here.")
             sys.exit(INTERRUPTED)
