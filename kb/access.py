@@ -7,7 +7,7 @@ from django.contrib.auth.tokens import default_token_generator
 from django.db.models import QuerySet
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from kb.models import State
+from kb.models import Preferences, State
 from learners.errors import InputError
 
 
@@ -40,7 +40,15 @@ def role_of(user: User | AnonymousUser) -> Role:
 
 
 def allows(role: Role, needed: Role) -> bool:
-    return role >= needed
+    return role >= needed or (needed == Role.VIEWER and browsing_is_public())
+
+
+def browsing_is_public() -> bool:
+    return Preferences.objects.filter(public=True).exists()
+
+
+def make_browsing_public(public: bool) -> None:
+    Preferences.objects.update_or_create(pk=1, defaults={"public": public})
 
 
 def admins() -> QuerySet[User]:
@@ -55,6 +63,14 @@ def set_role(user: User, role: Role) -> None:
             raise InputError(f"{user} is the only admin. Make someone else an admin first.")
         user.is_active, user.is_staff, user.is_superuser = role > Role.STRANGER, role.trains, role.administers
         user.save()
+
+
+def invite(username: str, role: Role) -> User:
+    """An account that nobody can use until a `password_token` has set its password."""
+    with State.locked():
+        if User.objects.filter(username__iexact=username).exists():
+            raise InputError(f"There is already an account called {username}.")
+        return User.objects.create_user(username, is_staff=role.trains, is_superuser=role.administers)
 
 
 def setup_token() -> str | None:

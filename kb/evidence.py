@@ -45,6 +45,11 @@ def quotes(beliefs: Sequence[Belief], most: int | None = None) -> list[list[Quot
     return [[_quote(each, texts[each.document]) for each in evidence if each.document in texts] for evidence in wanted]
 
 
+def quoted(wanted: Sequence[Evidence]) -> list[Quote]:
+    texts = read_documents(each.document for each in wanted)
+    return [_quote(each, texts[each.document]) for each in wanted if each.document in texts]
+
+
 def read_documents(keys: Iterable[str]) -> dict[str, document.Document]:
     by_shard: dict[str, list[str]] = defaultdict(list)
     for batch in bulk.batches(set(keys)):
@@ -65,6 +70,5 @@ def leaning_on(claim: Claim) -> QuerySet[Belief]:
 
 
 def _quote(evidence: Evidence, source: document.Document) -> Quote:
-    start, end = evidence.sentence
-    page = bisect_right(source.pages, start) if source.pages else None
-    return Quote(evidence, source.text[start:end], source.title, source.url, page)
+    page = bisect_right(source.pages, evidence.sentence.start) if source.pages else None
+    return Quote(evidence, source.excerpt(evidence.sentence), source.title, source.url, page)

@@ -6,6 +6,9 @@ from kb import concepts, evidence
 from kb.browsing import lists
 from kb.constraints import Ledger, canonical
 from kb.models import Belief, Predicate, Status
+from kb.models.training import Topic
+from kb.training import overlaps
+from kb.training.wording import say_rule
 from learners.ontology import Ontology
 from learners.outcome import Obstacle
 from learners.snapshot import Claim
@@ -31,6 +34,10 @@ class Explanation(NamedTuple):
     teachers: list[Belief]
     why_not: str
     rivals: list[Belief]
+    rule: str
+    """By which it follows from its premises, in words."""
+    exclusion: Topic | None
+    """What to allow, if only an exclusion sets it against its rival."""
 
 
 def belief_of(claim: Claim) -> Belief | None:
@@ -47,8 +54,10 @@ def belief_of(claim: Claim) -> Belief | None:
 
 
 def explain(belief: Belief, most_quotes: int | None = None) -> Explanation:
-    reasons = belief.reasons
-    premises = reasons.inference.premises if reasons.inference else ()
+    reasons, predicates = belief.reasons, Predicate.objects.live()
+    ontology = Predicate.ontology_of(predicates)
+    stated = reasons.inference.premises if reasons.inference else ()
+    premises = dict.fromkeys(canonical(ontology, claim) for claim in stated if claim.predicate in ontology)
     related = lists.find([*premises, *reasons.leans_on, *filter(None, [reasons.rival])])
     rivals = [related[reasons.rival]] if reasons.rival in related and not belief.held else []
     why_not = ""
@@ -57,7 +66,7 @@ def explain(belief: Belief, most_quotes: int | None = None) -> Explanation:
     elif belief.status == Status.CANDIDATE:
         why_not = OBSTACLES[reasons.obstacle] if reasons.obstacle else "The evidence is not strong enough yet."
     elif not belief.held:
-        clashes = _clashes(Predicate.objects.all().ontology(), belief.claim)
+        clashes = _clashes(ontology, belief.claim)
         rivals = [rival for rival in clashes if rival]
         ruled_out = f" The ontology rules it out too: {next(iter(clashes.values()))}." if clashes else ""
         why_not = f"No reader found enough in the text to make it a candidate.{ruled_out}"
@@ -66,9 +75,11 @@ def explain(belief: Belief, most_quotes: int | None = None) -> Explanation:
         evidence.quotes([belief], most_quotes)[0],
         sorted(reasons.scores.items(), key=lambda score: -score[1]),
         [related[claim] for claim in premises if claim in related],
-        [related[claim] for claim in reasons.leans_on if claim in related],
+        [related[claim] for claim in reasons.leans_on if claim in related and claim not in premises],
         why_not,
         rivals,
+        say_rule(reasons.inference.rule, {each.name: each for each in predicates}) if reasons.inference else "",
+        overlaps.exclusion(ontology, belief.claim, rivals[0].claim) if rivals else None,
     )
 
 

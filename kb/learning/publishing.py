@@ -18,6 +18,7 @@ from kb.learning.revisions import Revision, explanation, revisions
 from kb.learning.snapshots import Inputs
 from kb.models import HELD, Belief, Change, Event, Job, Label, Reliance, Run, State, Status
 from kb.rulings import EVENT_COLUMNS, Catalogue, Standing, count, overlay, reach
+from kb.training import questions
 from learners.outcome import Outcome
 from learners.snapshot import Claim
 
@@ -76,6 +77,7 @@ def publish(job: Job, run: Run, inputs: Inputs, outcome: Outcome) -> None:
         job.arguments["published"] = inputs.sequence
         job.save(update_fields=["arguments"])
 
+    questions.prepare(job, inputs.snapshot, outcome, number)
     housekeeping.tidy(job, names, redirects)
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from kb.models import Belief, Document, Label, Predicate, Shard, State
 from kb.rulings import Catalogue
+from kb.training import decisions
 from learners import snapshot
 
 
@@ -39,7 +40,7 @@ def take(without: Collection[str] = ()) -> Inputs:
         for predicate, subject, object, confidence in held.values_list("predicate", "subject", "object", "confidence")
     }
     best = Predicate.objects.filter(pk__in=catalogue.names).values_list("name", "best_precision")
-    return Inputs(
+    inputs = Inputs(
         snapshot.Snapshot(
             ontology=catalogue.ontology,
             labels=tuple(
@@ -57,3 +58,4 @@ def take(without: Collection[str] = ()) -> Inputs:
         sequence=sequence,
         taken=taken,
     )
+    return inputs._replace(snapshot=decisions.added_to(inputs.snapshot))

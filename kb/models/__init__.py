@@ -6,14 +6,18 @@ from kb.models.iterations import Feature, Iteration, Progress, Rule, Run
 from kb.models.jobs import Job
 from kb.models.labels import Label
 from kb.models.predicates import Predicate
+from kb.models.preferences import Preferences
 from kb.models.sources import Document, File, Occurrence, Shard, Source
 from kb.models.state import Change, State
+from kb.models.training import Decision, Dispute, Question, Turn
 
 __all__ = [
     "HELD",
     "Belief",
     "Change",
     "Concept",
+    "Decision",
+    "Dispute",
     "Document",
     "Event",
     "Feature",
@@ -24,7 +28,9 @@ __all__ = [
     "Name",
     "Occurrence",
     "Predicate",
+    "Preferences",
     "Progress",
+    "Question",
     "Reasons",
     "Redirect",
     "Reliance",
@@ -34,4 +40,5 @@ __all__ = [
     "Source",
     "State",
     "Status",
+    "Turn",
 ]

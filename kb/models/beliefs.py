@@ -138,6 +138,9 @@ class Belief(Claiming):
             models.Index(fields=["predicate", "status", "-confidence", "id"], name="belief_status"),
             models.Index(fields=["predicate", "-confidence", "id"], condition=Q(held=True), name="belief_held"),
             models.Index(fields=["-promoted", "-probability"], condition=Q(promoted__isnull=False), name="belief_new"),
+            models.Index(
+                fields=["predicate", "-promoted", "id"], condition=Q(promoted__isnull=False), name="belief_newest"
+            ),
             models.Index(fields=["until"], condition=Q(until__isnull=False), name="belief_replaced"),
         ]
 

@@ -43,6 +43,7 @@ class Label(Claiming):
             models.Index(fields=["subject", "predicate"], name="label_subject"),
             models.Index(fields=["object"], condition=Q(object__isnull=False), name="label_object"),
             models.Index(fields=["predicate", "seed"], name="label_predicate"),
+            models.Index(fields=["predicate"], condition=Q(channel="audit"), name="label_audit"),
         ]
 
     def __str__(self) -> str:

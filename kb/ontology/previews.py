@@ -33,6 +33,10 @@ class Preview(NamedTuple):
     unsupported: int
     """Beliefs that leaned on a removed seed, and may fall."""
 
+    @property
+    def costly(self) -> bool:
+        return bool(self.retracted or self.unsupported or self.partial or self.summary.notes)
+
 
 def preview(edit: edits.Edit, *, replace: bool = False) -> Preview:
     definition = edits.edited(edit)

@@ -10,6 +10,7 @@ from waitress.server import create_server
 
 from learners.errors import InputError
 from nellweb.management.base import say
+from nellweb.site.accounts import setup_path
 
 THREADS = 8
 
@@ -27,4 +28,6 @@ def serving(host: str, port: int) -> Iterator[str]:
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     address = f"http://{shown}:{getattr(server, 'effective_port', port)}/"
     say(f"NELL is at {address}")
+    if link := setup_path():
+        say(f"Open this link to create the admin's account. It works once:\n  {address.rstrip('/')}{link}")
     yield address

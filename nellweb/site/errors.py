@@ -1,5 +1,6 @@
 """Django's error pages, in the site's own look."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
@@ -17,6 +18,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return problem(request, 403, "This form has expired", "Go back, reload the page and try again.")
+
+
+def locked_out(request: HttpRequest, response: HttpResponse | None, credentials: object) -> HttpResponse:
+    minutes = settings.AXES_COOLOFF_TIME.seconds // 60
+    return problem(request, 429, "Too many attempts", f"Try again in {minutes} minutes.")
 
 
 def crashed(request: HttpRequest) -> HttpResponse:

@@ -5,12 +5,16 @@ from typing import TypeVar
 from urllib.parse import urlencode
 
 import msgspec
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from kb.models import Predicate
 from learners.errors import InputError
 from learners.snapshot import Claim
+
+LARGEST_TABLE = 100 << 20
+"""Such a file is read into memory."""
 
 T = TypeVar("T")
 
@@ -39,3 +43,12 @@ def claim_url(claim: Claim, page: str = "belief") -> str:
 
 def predicate_or_404(name: str) -> Predicate:
     return get_object_or_404(Predicate.objects.live(), name=name)
+
+
+def uploaded(request: HttpRequest) -> tuple[bytes, str]:
+    """The content and name of a form's one file."""
+    if not (file := request.FILES.get("file")):
+        raise InputError("Choose a file first.")
+    if (file.size or 0) > LARGEST_TABLE:
+        raise InputError(f"{file.name} is larger than {LARGEST_TABLE >> 20} MB, the limit for this form.")
+    return file.read(), file.name or "the file"

@@ -1,7 +1,7 @@
 """Every page, with the least role that may open it. A viewer's pages open to all if the admin makes browsing public."""
 
 from kb.access import Role
-from nellweb.site import accounts, beliefs, home, predicates, verdicts
+from nellweb.site import accounts, beliefs, concepts, home, ontology, people, predicates, review, sources, verdicts
 from nellweb.site.guard import page
 
 urlpatterns = [
@@ -9,11 +9,52 @@ urlpatterns = [
     page("sign-out/", accounts.sign_out, Role.STRANGER, "sign-out"),
     page("setup/<token>/", accounts.setup, Role.STRANGER, "setup"),
     page("welcome/<int:id>/<token>/", accounts.welcome, Role.STRANGER, "welcome"),
-    page("password/", accounts.password, Role.VIEWER, "password"),
+    # Browsing
     page("", home.home, Role.VIEWER, "home"),
+    page("password/", accounts.password, Role.VIEWER, "password"),
+    page("search/", concepts.search, Role.VIEWER, "search"),
+    page("name/", concepts.name, Role.VIEWER, "name"),
+    page("concepts/<path:id>", concepts.concept, Role.VIEWER, "concept"),
+    page("ask/", concepts.ask, Role.VIEWER, "ask"),
+    page("documents/<key>/", concepts.document, Role.VIEWER, "document"),
+    page("belief/", beliefs.belief, Role.VIEWER, "belief"),
+    page("belief/trace/", beliefs.trace, Role.VIEWER, "trace"),
     page("ontology/", predicates.ontology, Role.VIEWER, "ontology"),
     page("predicates/<name>/", predicates.beliefs, Role.VIEWER, "predicate"),
-    page("belief/", beliefs.belief, Role.VIEWER, "belief"),
+    page("predicates/<name>/features/", predicates.features, Role.VIEWER, "features"),
+    page("predicates/<name>/rules/", predicates.rules, Role.VIEWER, "rules"),
+    page("predicates/<name>/accuracy/", predicates.accuracy, Role.VIEWER, "accuracy"),
+    page("audits/", review.audit_results, Role.VIEWER, "audits"),
+    page("downloads/", sources.downloads, Role.VIEWER, "downloads"),
+    page("downloads/beliefs", sources.download, Role.VIEWER, "download"),
+    page("downloads/ontology.yaml", ontology.dump, Role.VIEWER, "dump"),
+    # Training
     page("learning/", home.control, Role.TRAINER, "control"),
+    page("review/", review.queue, Role.TRAINER, "review"),
+    page("audits/draw/", review.audit, Role.TRAINER, "audit"),
+    page("blocked/", review.blocked, Role.TRAINER, "blocked"),
     page("verdicts/", verdicts.judge, Role.TRAINER, "judge"),
+    page("verdicts/table/", verdicts.from_table, Role.TRAINER, "feedback"),
+    page("decisions/", verdicts.decide, Role.TRAINER, "decide"),
+    page("history/", verdicts.log, Role.TRAINER, "history"),
+    page("history/<int:id>/undo/", verdicts.undo, Role.TRAINER, "undo"),
+    page("merges/", concepts.merge_choices, Role.TRAINER, "merges"),
+    page("ontology/new-category/", ontology.new_category, Role.TRAINER, "new-category"),
+    page("ontology/new-relation/", ontology.new_relation, Role.TRAINER, "new-relation"),
+    page("ontology/suggestions/", ontology.suggest, Role.TRAINER, "suggest"),
+    page("ontology/load/", ontology.load, Role.TRAINER, "load"),
+    page("predicates/<name>/edit/", ontology.edit, Role.TRAINER, "edit"),
+    page("predicates/<name>/remove/", ontology.remove, Role.TRAINER, "remove"),
+    page("sources/", sources.sources, Role.TRAINER, "sources"),
+    page("sources/add/", sources.add, Role.TRAINER, "add"),
+    page("sources/<int:id>/", sources.source, Role.TRAINER, "source"),
+    page("files/<int:id>/", sources.file, Role.TRAINER, "file"),
+    # Administering
+    page("sources/<int:id>/remove/", sources.remove_source, Role.ADMIN, "remove-source"),
+    page("documents/<key>/remove/", sources.remove_document, Role.ADMIN, "remove-document"),
+    page("disputes/", verdicts.disagreements, Role.ADMIN, "disputes"),
+    page("disputes/<int:id>/", verdicts.settle, Role.ADMIN, "settle"),
+    page("people/", people.people, Role.ADMIN, "people"),
+    page("people/<int:id>/role/", people.set_role, Role.ADMIN, "set-role"),
+    page("people/public/", people.set_public, Role.ADMIN, "set-public"),
 ]

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from functools import cache
+from urllib.parse import urlencode
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
@@ -12,7 +13,8 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from kb.models import Concept, Predicate
+from kb.browsing.names import Match
+from kb.models import Concept, Dispute, Predicate
 from kb.models.beliefs import Claiming
 from learners.ontology import words_of
 from nellweb.site import references
@@ -42,6 +44,22 @@ def current(context: RequestContext, *pages: str) -> str:
     """Marks a link as leading to the page that is open."""
     match = context.request.resolver_match
     return mark_safe('aria-current="page"') if match and match.url_name in pages else ""
+
+
+@register.simple_tag
+def open_disputes() -> int:
+    return Dispute.objects.count()
+
+
+@register.filter
+def slots(pattern: str) -> SafeString:
+    """A pattern with its gaps marked."""
+    return mark_safe(re.sub(r"(?<!\w)_(?!\w)", '<span class="slot">_</span>', escape(pattern)))
+
+
+@register.filter
+def match_url(match: Match) -> str:
+    return concept_url(match.concept) if match.concept else f"{reverse('name')}?{urlencode({'name': match.name})}"
 
 
 @register.filter

@@ -47,10 +47,7 @@ document.addEventListener("click", ({ target }) => {
   const { dataset } = control;
   if ("opens" in dataset) document.getElementById(dataset.opens).showModal();
   if ("closes" in dataset) control.closest("dialog")?.close();
-  if ("dismisses" in dataset) {
-    control.closest(".toast").remove();
-    refocus();
-  }
+  if ("dismisses" in dataset) control.closest(".toast").remove();
   if ("selectsAll" in dataset) all("[name=claims]", control.form).forEach((box) => (box.checked = control.checked));
   if ("copies" in dataset) {
     const field = document.getElementById(dataset.copies);
@@ -99,11 +96,10 @@ function refocus() {
   element?.focus({ preventScroll: true });
 }
 
-document.addEventListener("htmx:afterSettle", () => {
-  document.querySelector("#dialog dialog:not([open], [data-seen])")?.showModal();
-  document.querySelector("#dialog dialog")?.setAttribute("data-seen", "");
+new MutationObserver((changes) => {
+  if (changes.some(({ target }) => target.id === "dialog")) document.querySelector("#dialog dialog")?.showModal();
   refocus();
-});
+}).observe(document.body, { childList: true, subtree: true });
 
 // Polls rest while the tab is hidden, and a list never changes under the pointer or the focus.
 const polls = (element) => element.getAttribute("hx-trigger")?.startsWith("every");

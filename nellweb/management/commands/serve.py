@@ -15,7 +15,8 @@ class Command(NellCommand):
     ) -> None:
         from kb.jobs.worker import working
         from kb.learning import runs
+        from kb.sources import uploads
         from nellweb.management.server import serving
 
-        with serving(host, port), working(chores=[runs.start_if_due]):
+        with serving(host, port), working(chores=[runs.start_if_due, uploads.tidy]):
             wait_until_stopped()

@@ -1,0 +1,133 @@
+"""What a simulated trainer's verdicts do: taken from the review queue, taken at random, or not given at all.
+
+    python -m benchmarks.trainer TASK [--settled HOME] [--verdicts 200]
+
+TASK is a folder with `ontology.yaml`, `corpus` and `answers.json.gz`, beside the program `score`. Each of the three
+runs starts from a copy of one settled install, and learns until it settles again. The trainer says yes to what the
+answers hold and no to all else. It skips what they do not cover: other predicates, patterns, rules and merges.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import runpy
+import shutil
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import django
+
+WAYS = ("none", "random", "queue")
+
+
+def nell(home: Path, *arguments: object) -> None:
+    command = [sys.executable, Path(__file__).parent.parent / "manage.py", *map(str, arguments)]
+    subprocess.run(command, env=os.environ | {"NELL_HOME": str(home)}, check=True, stdout=sys.stderr)
+
+
+def scorer(task: Path) -> dict[str, Any]:
+    return runpy.run_path(str(task.resolve().parent / "score"))
+
+
+def answer_keys(task: Path) -> dict[str, Any]:
+    spec, answers = json.loads(gzip.decompress((task / "answers.json.gz").read_bytes())), scorer(task)["Answers"]
+    ids = defaultdict(set)
+    for entity, names in spec["names"].items():
+        for name in names:
+            ids[name].add(entity)
+    return {name: answers(each, ids) for name, each in (spec["categories"] | spec["relations"]).items()}
+
+
+def train(home: Path, task: Path, way: str, wanted: int) -> Counter[str]:
+    """Runs in a process of its own, since Django's settings name one install."""
+    os.environ |= {"NELL_HOME": str(home), "DJANGO_SETTINGS_MODULE": "nellweb.settings"}
+    django.setup()
+    from django.contrib.auth.models import User
+
+    from kb import install
+    from kb.browsing.explanations import belief_of
+    from kb.models import Belief, Question
+    from kb.models.training import Kind, Topic
+    from kb.training import answers, questions
+    from kb.verdicts import ConflictError
+
+    install.prepare()
+    keys, trainer, tally = answer_keys(task), User.objects.create_user("trainer", is_staff=True), Counter[str]()
+
+    def from_queue() -> Iterator[Topic]:
+        while question := questions.next_for(trainer, Question.Lane.QUEUE):
+            yield question.topic
+            questions.skip(trainer, question.topic)
+
+    def at_random() -> list[Topic]:
+        claims = sorted(belief.claim for belief in Belief.objects.current().filter(status="believed").named())
+        return [Topic.of(claim) for claim in random.Random(0).sample(claims, len(claims))]
+
+    for topic in from_queue() if way == "queue" else at_random():
+        if tally["yes"] + tally["no"] == wanted:
+            break
+        if topic.kind in (Kind.CLAIM, Kind.SEED) and topic.predicate in keys and (belief := belief_of(topic.claim)):
+            true = bool(keys[topic.predicate].matches(belief.subject.name, belief.object.name if belief.object else ""))
+            try:
+                answers.answer(topic, true, trainer, channel=way)
+                tally["yes" if true else "no"] += 1
+                continue
+            except ConflictError:
+                pass
+        tally["skipped"] += 1
+    return tally
+
+
+def score(home: Path, task: Path) -> dict[str, float]:
+    nell(home, "export", "--format", "tsv", "--status", "all", "-o", home / "beliefs.tsv")
+    totals = [part["total"] for part in scorer(task)["score"](task, home / "beliefs.tsv").values()]
+    return {figure: sum(total[figure] for total in totals) for figure in ("believed", "right", "yield")}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("task", type=Path)
+    parser.add_argument("--settled", type=Path, metavar="HOME", help="an install that has learned the task already")
+    parser.add_argument("--verdicts", type=int, default=200)
+    options = parser.parse_args()
+    os.environ |= {"DATABASE_URL": "", "REDIS_URL": ""}
+    with TemporaryDirectory() as scratch:
+        settled = options.settled or Path(scratch, "settled")
+        if not options.settled:
+            nell(settled, "ontology", "load", options.task / "ontology.yaml")
+            nell(settled, "add", options.task / "corpus")
+            nell(settled, "learn")
+        print(
+            "| Verdicts | Yes | No | Skipped | Wrong beliefs | Removed | Right beliefs | Yield |\n" + "|---" * 8 + "|"
+        )
+        wrong = {}
+        for way in WAYS:
+            home, tally = Path(shutil.copytree(settled, Path(scratch, way))), Counter[str]()
+            if way != "none":
+                with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                    tally = pool.submit(train, home, options.task, way, options.verdicts).result()
+            nell(home, "learn")
+            found = score(home, options.task)
+            wrong[way] = found["believed"] - found["right"]
+            figures = [tally["yes"], tally["no"], tally["skipped"], wrong[way], wrong["none"] - wrong[way]]
+            print(
+                "|",
+                way,
+                "|",
+                " | ".join(f"{each:,}" for each in [*figures, found["right"], found["yield"]]),
+                "|",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

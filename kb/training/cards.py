@@ -1,0 +1,52 @@
+"""A question with all that a trainer needs to answer it."""
+
+from typing import NamedTuple
+
+from kb import evidence
+from kb.browsing import explanations, lists, names
+from kb.models import Belief, Predicate
+from kb.models.training import Kind, Question, Topic
+from kb.training.wording import say
+
+QUOTES = 3
+"""Enough to decide on at a glance. The belief's page has the rest."""
+
+
+class Card(NamedTuple):
+    question: Question
+    sentence: str
+    why: explanations.Explanation | None
+    """For a claim or a seed."""
+    quotes: list[evidence.Quote]
+    examples: list[Belief]
+    categories: list[str]
+    """Those that a rejection can name as the right one."""
+
+    @property
+    def document(self) -> str:
+        return self.quotes[0].evidence.document if self.quotes else ""
+
+
+def card(question: Question) -> Card:
+    topic = question.topic
+    if topic.kind in (Kind.CLAIM, Kind.SEED) and (belief := explanations.belief_of(topic.claim)):
+        why = explanations.explain(belief, QUOTES)
+        quotes = why.quotes or ([] if why.premises or belief.object else names.sentences(belief.subject.name, QUOTES))
+        correctable = not belief.object and question.lane == Question.Lane.QUEUE
+        return Card(question, belief.sentence, why, quotes, [], _other_categories(topic) if correctable else [])
+    examples = list(lists.find(question.examples).values())
+    return Card(question, *say([topic]), None, _quotes(topic, examples), examples, [])
+
+
+def _quotes(topic: Topic, examples: list[Belief]) -> list[evidence.Quote]:
+    if topic.kind == Kind.MERGE:
+        return [quote for name in (topic.first, topic.second) for quote in names.sentences(name, 2)]
+    cited = ([each for each in belief.reasons.evidence if each.pattern == topic.first] for belief in examples)
+    return evidence.quoted([matching[0] for matching in cited if matching])
+
+
+def _other_categories(topic: Topic) -> list[str]:
+    """A category below the rejected one would contradict the rejection."""
+    ontology = Predicate.objects.all().ontology()
+    others = (each.name for each in ontology.categories if topic.predicate not in ontology.lineage(each.name))
+    return sorted(others, key=str.casefold)

@@ -1,0 +1,48 @@
+import pytest
+
+from kb.browsing import lists
+from kb.models import Predicate
+from tests.knowledge import iterate, load
+
+pytestmark = pytest.mark.django_db
+
+TOWNS = {f"Town{n}": 0.8 + n % 3 / 20 for n in range(11)}
+
+
+def names(predicate, **filters):
+    found, after = [], None
+    while True:
+        page = lists.of_predicate(Predicate.objects.get(name=predicate), after=after, **filters)
+        found += [belief.subject.name for belief in page.beliefs]
+        if not (after := page.next):
+            return found
+
+
+@pytest.fixture(autouse=True)
+def knowledge(db, monkeypatch):
+    monkeypatch.setattr(lists, "PAGE", 2)
+    load()
+    old = {f"{name} city": probability for name, probability in TOWNS.items()}
+    iterate(old)
+    iterate(old | {"Évora city": 0.81, "Evian city": 0.5, "Town1 cityIn Évoland": 0.9, "Town2 country": 0.1})
+
+
+def test_pages_cover_the_list_once_and_in_order_despite_ties():
+    surest = names("city", status="believed")
+    assert sorted(surest) == sorted([*TOWNS, "Évora"])
+    assert surest == sorted(surest, key=lambda name: -TOWNS.get(name, 0.81))
+    assert names("city", status="believed", sort="doubtful") == surest[::-1]
+    newest = names("city", sort="newest")
+    assert (newest[0], len(newest)) == ("Évora", 12)
+
+
+@pytest.mark.parametrize("few", [0, 400])
+def test_the_filter_ignores_case_and_accents_and_looks_at_both_names(monkeypatch, few):
+    monkeypatch.setattr(lists, "FEW_NAMES", few)
+    assert names("city", typed="EV") == ["Évora"]
+    assert names("city", typed="év", status="candidate") == ["Evian"]
+    assert names("cityIn", typed="evo") == ["Town1"]
+
+
+def test_lately_shows_the_newest_first_with_the_predicates_taking_turns():
+    assert [belief.sentence for belief in lists.lately(2)] == ["Town1 city in Évoland", "Évora is a city"]
