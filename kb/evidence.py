@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
@@ -41,21 +42,35 @@ class Quote(NamedTuple):
 def quotes(beliefs: Sequence[Belief], most: int | None = None) -> list[list[Quote]]:
     """Each belief's evidence as text, reading each shard once. Evidence from a removed document is left out."""
     wanted = [belief.reasons.evidence[:most] for belief in beliefs]
-    texts = read_documents(each.document for evidence in wanted for each in evidence)
-    return [[_quote(each, texts[each.document]) for each in evidence if each.document in texts] for evidence in wanted]
+    found = {quote.evidence: quote for quote in quoted([each for evidence in wanted for each in evidence])}
+    return [[found[each] for each in evidence if each in found] for evidence in wanted]
 
 
 def quoted(wanted: Sequence[Evidence]) -> list[Quote]:
-    texts = read_documents(each.document for each in wanted)
-    return [_quote(each, texts[each.document]) for each in wanted if each.document in texts]
+    """In the same order. Only one shard's documents are in memory at a time."""
+    citing: dict[str, list[Evidence]] = defaultdict(list)
+    for each in wanted:
+        citing[each.document].append(each)
+    found = {each: _quote(each, source) for key, source in _documents(citing) for each in citing[key]}
+    return [found[each] for each in wanted if each in found]
 
 
 def read_documents(keys: Iterable[str]) -> dict[str, document.Document]:
+    return dict(_documents(keys))
+
+
+def _documents(keys: Iterable[str]) -> Iterator[tuple[str, document.Document]]:
     by_shard: dict[str, list[str]] = defaultdict(list)
     for batch in bulk.batches(set(keys)):
         for key, shard in Document.objects.filter(key__in=batch, hidden=False).values_list("key", "shard"):
             by_shard[shard].append(key)
-    return {key: text for shard, keys in by_shard.items() for key, text in corpus_store().read(shard, keys).items()}
+    for shard, wanted in by_shard.items():
+        try:
+            yield from corpus_store().read(shard, wanted).items()
+        except FileNotFoundError:  # It has been rewritten since its row was read, as during a long export.
+            for path in corpus_store().folder.glob("*.documents.parquet"):
+                with suppress(FileNotFoundError):
+                    yield from corpus_store().read(path.name.partition(".")[0], wanted).items()
 
 
 def history(claim: Claim) -> QuerySet[Event]:

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from nellweb.site import errors
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("api/v1/", include("nellweb.api.routes")),
     path("", include("nellweb.site.routes")),
 ]
 

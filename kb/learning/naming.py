@@ -7,7 +7,7 @@ from zlib import crc32
 from django.db.models import Q
 
 from kb import bulk
-from kb.models import Belief, Change, Concept, Event, Name, Redirect
+from kb.models import Belief, Change, Concept, Event, Name, Redirect, Term
 from kb.models.concepts import fold
 from kb.rulings import EVENT_COLUMNS
 from learners import outcome
@@ -25,16 +25,20 @@ class Naming(NamedTuple):
 
     @classmethod
     def of(cls, concepts: Sequence[outcome.Concept]) -> "Naming":
+        """A term keeps the names that the user gave it, whether or not the corpus has them."""
+        terms = dict(Term.objects.values_list("id", "synonyms"))
         stored = {row[0]: row[1:] for row in Concept.objects.values_list("id", "name", "digest").iterator(10_000)}
         naming = cls([], [], [], [])
         for concept in concepts:
+            if concept.id in terms:
+                concept = concept._replace(names=(*concept.names, *terms[concept.id]))
             if (row := stored.pop(concept.id, None)) is None:
                 naming.new.append(concept)
             elif row[0] != concept.name:
                 naming.renamed.append(concept)
             elif row[1] != _digest(concept):
                 naming.revised.append(concept)
-        naming.forgotten.extend(id for id, (_, digest) in stored.items() if digest is not None)
+        naming.forgotten.extend(id for id, (_, digest) in stored.items() if digest is not None and id not in terms)
         naming.new.sort()
         return naming
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
+from kb.imports import vocabulary
 from kb.models import Belief, Document, Label, Predicate, Shard, State
 from kb.rulings import Catalogue
 from kb.training import decisions
@@ -40,6 +41,7 @@ def take(without: Collection[str] = ()) -> Inputs:
         for predicate, subject, object, confidence in held.values_list("predicate", "subject", "object", "confidence")
     }
     best = Predicate.objects.filter(pk__in=catalogue.names).values_list("name", "best_precision")
+    terms, reported = vocabulary.for_learners(catalogue)
     inputs = Inputs(
         snapshot.Snapshot(
             ontology=catalogue.ontology,
@@ -47,6 +49,8 @@ def take(without: Collection[str] = ()) -> Inputs:
                 sorted(label_rows, key=lambda label: label._replace(object=label.object or snapshot.Referent("")))
             ),
             beliefs=dict(sorted(beliefs.items())),
+            terms=terms,
+            reported=reported,
             best_precision={name: precision for name, precision in best if precision is not None},
             without=frozenset(without),
             threshold=settings.NELL_THRESHOLD,

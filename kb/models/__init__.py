@@ -2,6 +2,7 @@
 
 from kb.models.beliefs import HELD, Belief, Event, Reasons, Reliance, Status
 from kb.models.concepts import Concept, Name, Redirect
+from kb.models.imports import Import, Score, Term
 from kb.models.iterations import Feature, Iteration, Progress, Rule, Run
 from kb.models.jobs import Job
 from kb.models.labels import Label
@@ -9,6 +10,7 @@ from kb.models.predicates import Predicate
 from kb.models.preferences import Preferences
 from kb.models.sources import Document, File, Occurrence, Shard, Source
 from kb.models.state import Change, State
+from kb.models.tokens import Token
 from kb.models.training import Decision, Dispute, Question, Turn
 
 __all__ = [
@@ -22,6 +24,7 @@ __all__ = [
     "Event",
     "Feature",
     "File",
+    "Import",
     "Iteration",
     "Job",
     "Label",
@@ -36,9 +39,12 @@ __all__ = [
     "Reliance",
     "Rule",
     "Run",
+    "Score",
     "Shard",
     "Source",
     "State",
     "Status",
+    "Term",
+    "Token",
     "Turn",
 ]

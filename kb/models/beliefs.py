@@ -41,6 +41,10 @@ class Reasons(NamedTuple):
     rival: Claim | None = None
     leans_on: tuple[Claim, ...] = ()
 
+    @classmethod
+    def read(cls, explanation: str) -> "Reasons":
+        return msgspec.json.decode(explanation, type=cls) if explanation else cls()
+
 
 class Claiming(models.Model):
     """A row about a claim. Rows come by the hundred thousand, so the keys get only the indexes that queries use."""
@@ -149,7 +153,7 @@ class Belief(Claiming):
 
     @cached_property
     def reasons(self) -> Reasons:
-        return msgspec.json.decode(self.explanation, type=Reasons) if self.explanation else Reasons()
+        return Reasons.read(self.explanation)
 
 
 class Reliance(Claiming):

@@ -16,7 +16,7 @@ def fold(name: str) -> str:
 
 
 class Concept(models.Model):
-    id = models.CharField(primary_key=True, max_length=LONGEST_NAME)
+    id = models.TextField(primary_key=True)
     name = models.TextField(help_text="Its best bare name.")
     sense = models.TextField(default="")
     mentions = models.IntegerField(default=0)
@@ -49,7 +49,7 @@ class Name(models.Model):
 class Redirect(models.Model):
     """An id that a merge absorbed."""
 
-    id = models.CharField(primary_key=True, max_length=LONGEST_NAME)
+    id = models.TextField(primary_key=True)
     concept = models.ForeignKey(Concept, models.DO_NOTHING, db_constraint=False, related_name="redirects")
 
     def __str__(self) -> str:

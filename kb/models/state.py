@@ -54,6 +54,7 @@ class Change(models.Model):
         UNDO = "undo"
         ONTOLOGY = "ontology"
         CORPUS = "corpus"
+        IMPORT = "import"
 
     kind = models.CharField(max_length=16, choices=Kind)
     sequence = models.BigIntegerField(null=True, unique=True, help_text="Null while an iteration is being written.")

@@ -1,13 +1,13 @@
 """The ontology's YAML file, read with a line number for every mistake, and written back."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
 import yaml
 
-from kb.ontology import tree
+from kb.ontology import owl, tree
 from kb.ontology.definition import Declaration, Definition, OntologyError, Place, Problem, Seed, did_you_mean, tidy
 from kb.ontology.tree import Node
 from learners.decoding import decode
@@ -28,10 +28,12 @@ class OntologyFile(NamedTuple):
     name: str
     definition: Definition
     lines: dict[Place, int]
+    notes: Sequence[str] = ()
 
     def locate(self, problem: Problem) -> str:
         line = self.lines.get(problem.place) or self.lines.get((problem.place[0], ""))
         where = f"{self.name}, line {line}" if line else f"{self.name}, with the changes made in the site"
+        where = where if self.lines else self.name
         other = f" See line {self.lines[problem.other]}." if problem.other in self.lines else ""
         return f"{where}: {problem.message}{other}"
 
@@ -40,6 +42,8 @@ def read(content: bytes, name: str) -> OntologyFile:
     """Check the file's form. Whether what it says makes sense is for `checks`."""
     if len(content) > LARGEST_FILE:
         raise OntologyError([f"{name} is larger than {LARGEST_FILE >> 20} MB, the limit for an ontology."])
+    if schema := owl.read(content, name):
+        return OntologyFile(name, schema.definition, {}, schema.notes)
     try:
         reading = _Reading(tree.parse(decode(content).replace("\N{NO-BREAK SPACE}", " ")))
     except tree.TreeError as error:

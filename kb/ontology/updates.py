@@ -55,7 +55,7 @@ def load(content: bytes, name: str, user: "User | None" = None, *, replace: bool
         merged = Merge(file.definition, []) if replace else merge(base, current(), file.definition)
         summary = _store(state, merged.definition, user, replace, file.locate)
         state.loaded_ontology = msgspec.json.encode(file.definition).decode()
-    summary.notes[:0] = merged.notes
+    summary.notes[:0] = [*file.notes, *merged.notes]
     return summary
 
 

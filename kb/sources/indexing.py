@@ -57,8 +57,8 @@ class Intake:
         with State.locked() as state:
             leases.renew(self._job)
             if files := sorted({entry.file for entry in self._entries}):
-                _parcel_path(parcel).parent.mkdir(parents=True, exist_ok=True)
-                _parcel_path(parcel).write_bytes(content)
+                parcel_path(parcel).parent.mkdir(parents=True, exist_ok=True)
+                parcel_path(parcel).write_bytes(content)
                 Job.objects.create(kind="index", arguments={"parcel": parcel, "files": files})
             self._job.arguments["parcels"] = number + 1
             self._job.save(update_fields=["arguments"])
@@ -69,7 +69,7 @@ class Intake:
 
 def index(job: Job, report: Callable[[str], None]) -> None:
     """The `index` job: write a parcel's new documents as a shard, and list every occurrence."""
-    path = _parcel_path(job.arguments["parcel"])
+    path = parcel_path(job.arguments["parcel"])
     entries = msgspec.msgpack.decode(path.read_bytes(), type=list[Entry])
     while not _try_index(job, entries):
         report("Another job stored some of these documents first")
@@ -79,7 +79,7 @@ def index(job: Job, report: Callable[[str], None]) -> None:
 def give_up(state: State, job: Job, reason: str) -> None:
     pending = File.objects.filter(pk__in=job.arguments["files"], outcome=File.Outcome.PENDING)
     pending.update(outcome=File.Outcome.FAILED, reason=f"Indexing it failed: {reason}.")
-    _parcel_path(job.arguments["parcel"]).unlink(missing_ok=True)
+    parcel_path(job.arguments["parcel"]).unlink(missing_ok=True)
 
 
 def _try_index(job: Job, parcel: list[Entry]) -> bool:
@@ -176,5 +176,5 @@ def _conclude(state: State, ids: Collection[int]) -> None:
         )
 
 
-def _parcel_path(parcel: str) -> Path:
+def parcel_path(parcel: str) -> Path:
     return Path(settings.NELL_HOME, "corpus", "parcels", parcel)

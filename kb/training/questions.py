@@ -39,7 +39,7 @@ def prepare(job: Job, snapshot: Snapshot, outcome: Outcome, iteration: int) -> N
         Question.Lane.AUDIT.value: audits.sample(unjudged, iteration),
         Question.Lane.BLOCKED.value: overlaps.blocked_in(snapshot.ontology, unjudged),
     }
-    decided = set(Decision.objects.standing().values_list("key", flat=True))
+    decided = set(Decision.standing().values_list("key", flat=True))
     for lane, asked in lanes.items():
         rows = [
             (topic.key, topic.text, lane, topic.predicate, float(value), reason, _json(examples), False)
@@ -60,7 +60,7 @@ def next_for(user: User, lane: str, predicate: str = "") -> Question | None:
     waiting = waiting.exclude(key__in=Turn.objects.filter(skipped | taken).values("key"))
     size = LOOKAHEAD
     while batch := list((waiting.filter(predicate=predicate) if predicate else waiting)[:size]):
-        still_open = _still_open(batch)
+        still_open = open_among(batch)
         with transaction.atomic():
             Question.objects.filter(pk__in=[each.pk for each in batch if each not in still_open]).update(closed=True)
             if still_open and _take(user, still_open[0].topic):
@@ -73,7 +73,7 @@ def again(user: User, lane: str, topic: Topic) -> Question | None:
     """A question whose answer was just undone, even if an iteration has dropped it since."""
     question = Question.objects.filter(lane=lane, key=topic.key).first()
     question = question or Question(key=topic.key, about=topic.text, lane=lane, cited="[]")
-    return question if _still_open([question]) and _take(user, topic) else None
+    return question if open_among([question]) and _take(user, topic) else None
 
 
 def skip(user: User, topic: Topic) -> None:
@@ -88,8 +88,8 @@ def unskip(user: User, topics: Collection[Topic] | None = None) -> None:
     (skipped if topics is None else skipped.filter(key__in=[topic.key for topic in topics])).delete()
 
 
-def _still_open(questions: Sequence[Question]) -> list[Question]:
-    decided = Decision.objects.standing().filter(key__in=[each.key for each in questions])
+def open_among(questions: Sequence[Question]) -> list[Question]:
+    decided = Decision.standing().filter(key__in=[each.key for each in questions])
     keys = set(decided.values_list("key", flat=True))
     beliefs = lists.find(each.topic.claim for each in questions if (each.lane, each.topic.kind) in WHILE_OPEN)
 

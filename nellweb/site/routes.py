@@ -1,7 +1,19 @@
 """Every page, with the least role that may open it. A viewer's pages open to all if the admin makes browsing public."""
 
 from kb.access import Role
-from nellweb.site import accounts, beliefs, concepts, home, ontology, people, predicates, review, sources, verdicts
+from nellweb.site import (
+    accounts,
+    beliefs,
+    concepts,
+    home,
+    ontology,
+    people,
+    predicates,
+    review,
+    sources,
+    tokens,
+    verdicts,
+)
 from nellweb.site.guard import page
 
 urlpatterns = [
@@ -12,6 +24,7 @@ urlpatterns = [
     # Browsing
     page("", home.home, Role.VIEWER, "home"),
     page("password/", accounts.password, Role.VIEWER, "password"),
+    page("tokens/", tokens.manage, Role.VIEWER, "tokens"),
     page("search/", concepts.search, Role.VIEWER, "search"),
     page("name/", concepts.name, Role.VIEWER, "name"),
     page("concepts/<path:id>", concepts.concept, Role.VIEWER, "concept"),

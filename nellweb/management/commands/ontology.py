@@ -13,7 +13,7 @@ class Command(NellCommand):
     @command()
     def load(
         self,
-        file: Annotated[Path, typer.Argument(help="The ontology, in YAML.")],
+        file: Annotated[Path, typer.Argument(help="The ontology, in YAML, RDFS or OWL.")],
         replace: Annotated[
             bool, typer.Option("--replace", help="Let the file win over edits in the site, and over verdicts.")
         ] = False,

@@ -1,0 +1,102 @@
+"""Making a backup while the site runs. Shards never change, so the rows of one moment and their shards agree."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+import msgspec
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from kb import bulk
+from kb.backups.layout import APPS, CORPUS, FORMAT_VERSION, MANIFEST, Manifest, stored_fields, table_entry
+from kb.consistency import frozen
+from kb.models import Job, Shard
+from kb.sources.indexing import parcel_path
+from kb.store import corpus_store
+from learners.corpus import store
+from learners.errors import InputError
+
+CACHES = ("directory",)
+"""Folders of the store that the learner rebuilds exactly. Vectors would differ a little, so they are kept."""
+ATTEMPTS = 5
+"""A job may rewrite a shard between our reading its row and our copying its files."""
+
+
+def write(path: Path) -> None:
+"""Folders of the store that the learner rebuilds exactly. Vectors would differ a little, so they are kept."""
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise InputError(f"Cannot write {path}: give the name of a file, in a folder that exists.")
+    if path.resolve().is_relative_to(corpus_store().folder) or path.resolve() in _in_use():
+        raise InputError(f"Cannot write {path}: NELL keeps its own data there.")
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.touch(mode=0o600)
+        for remaining in reversed(range(ATTEMPTS)):
+            try:
+                _archive(draft)
+                break
+            except FileNotFoundError as error:
+                if not remaining:
+                    raise InputError(f"The corpus store lacks {error.filename}, so no backup was made.") from error
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _in_use() -> list[Path]:
+    return [Path(str(connection.settings_dict["NAME"])).resolve(), settings.NELL_HOME / "secret-key"]
+
+
+def _archive(path: Path) -> None:
+    models = [model for app in APPS for model in apps.get_app_config(app).get_models(include_auto_created=True)]
+    with path.open("wb") as file:
+        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive, frozen():
+            _copy_store(archive)
+            manifest = Manifest(
+                FORMAT_VERSION,
+                store.FORMAT_VERSION,
+                timezone.now(),
+                str(settings.NELL_HOME),
+                sorted(each for each in MigrationRecorder(connection).applied_migrations() if each[0] in APPS),
+                {model._meta.db_table: [field.attname for field in stored_fields(model)] for model in models},
+            )
+            archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+            encoder = msgspec.json.Encoder()
+            for model in models:
+                rows = model._base_manager.order_by().values_list(*manifest.tables[model._meta.db_table])
+                with archive.open(table_entry(model._meta.db_table), "w", force_zip64=True) as entry:
+                    for batch in bulk.batches(rows.iterator(bulk.BATCH)):
+                        entry.write(encoder.encode_lines(batch))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _copy_store(archive: ZipFile) -> None:
+    folder = corpus_store().folder
+    needed = dict.fromkeys(_needed(folder))
+    others = (path for path in folder.glob("*/**/*") if path.relative_to(folder).parts[0] not in CACHES)
+    for path in [*needed, *sorted(path for path in others if path not in needed and path.is_file())]:
+        if path.suffix == ".tmp" and path.parent.parent == folder:
+            continue
+        try:
+            archive.write(
+                path, CORPUS + path.relative_to(folder).as_posix(), ZIP_STORED if path.suffix == ".parquet" else None
+            )
+        except FileNotFoundError:
+            if path in needed:
+                raise
+
+
+def _needed(folder: Path) -> Iterator[Path]:
+    """The files that the rows cannot do without."""
+    yield folder / "format"
+    parts = {path.name.partition(".")[2] for path in folder.glob("*.parquet")} | {"documents.parquet"}
+    for shard in Shard.objects.values_list("name", flat=True):
+        yield from (folder / f"{shard}.{part}" for part in sorted(parts))
+    for arguments in Job.objects.open().filter(kind="index").values_list("arguments", flat=True):
+        yield parcel_path(arguments["parcel"])

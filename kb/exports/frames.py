@@ -1,0 +1,62 @@
+"""The formats that are tables. Each batch of rows becomes a data frame, which is written whole."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import polars as pl
+
+from kb.exports import records
+from kb.exports.cells import FORMULA
+from kb.models.beliefs import BeliefQuerySet
+
+ROWS_AT_ONCE = 20_000
+CHUNK_BYTES = 1 << 20
+PLAIN = pl.Schema({name: pl.Float64() if name == "confidence" else pl.String() for name in records.Row._fields})
+FOR_REVIEW = pl.Schema(PLAIN | dict.fromkeys(["verdict", "sentence", "document", "url", "document_key"], pl.String()))
+
+
+def tsv(beliefs: BeliefQuerySet) -> Iterator[bytes]:
+    return _delimited(records.batches(beliefs, size=ROWS_AT_ONCE), PLAIN, "\t")
+
+
+def csv(beliefs: BeliefQuerySet) -> Iterator[bytes]:
+    """For a spreadsheet, which takes a file for UTF-8 only if it starts with a byte-order mark."""
+    yield "\N{BYTE ORDER MARK}".encode()
+    batches = (list(map(_for_review, batch)) for batch in records.explained(beliefs, most_quotes=1))
+    yield from _delimited(batches, FOR_REVIEW, ",")
+
+
+def parquet(beliefs: BeliefQuerySet) -> Iterator[bytes]:
+    """The library writes row groups only from files that it can scan, so the batches wait on disk."""
+    with TemporaryDirectory(prefix="nell-export-") as folder:
+        parts, whole = [Path(folder, "empty")], Path(folder, "beliefs.parquet")
+        pl.DataFrame(schema=PLAIN).write_ipc(parts[0])
+        for rows in records.batches(beliefs, size=ROWS_AT_ONCE):
+            parts.append(Path(folder, str(len(parts))))
+            _frame(rows, PLAIN).write_ipc(parts[-1], compression="lz4")
+        pl.scan_ipc(parts, glob=False).sink_parquet(whole, row_group_size=5 * ROWS_AT_ONCE)
+        with whole.open("rb") as file:
+            yield from iter(partial(file.read, CHUNK_BYTES), b"")
+
+
+def _for_review(belief: records.BeliefRecord) -> tuple[Any, ...]:
+    best = next(
+        ((each.text, each.title, each.url, each.document) for each in belief.evidence), (belief.rule, "", "", "")
+    )
+    cells = [getattr(belief, field) for field in records.Row._fields]
+    return (*cells, None, *(" ".join((text or "").split()) or None for text in best))
+
+
+def _frame(rows: Sequence[Sequence[Any]], schema: pl.Schema) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def _delimited(batches: Iterable[Sequence[Sequence[Any]]], schema: pl.Schema, separator: str) -> Iterator[bytes]:
+    yield f"{separator.join(schema)}\n".encode()
+    escaped = pl.col(pl.String).str.replace(f"^({FORMULA.pattern})", "'$1")
+    for rows in batches:
+        frame = _frame(rows, schema).with_columns(escaped)
+        yield frame.write_csv(separator=separator, include_header=False, float_precision=4).encode()

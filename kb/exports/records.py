@@ -1,0 +1,129 @@
+"""Beliefs as plain records, the same in a JSON Lines export and in the API."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from kb import bulk, evidence
+from kb.models import Belief, Concept, Reasons
+from kb.models.beliefs import BeliefQuerySet
+from learners.snapshot import Claim
+
+EXPLAINED_AT_ONCE = 20_000
+"""Each batch reads most shards of the corpus, so batches are as large as memory comfortably allows."""
+
+
+class Row(NamedTuple):
+    subject: str
+    predicate: str
+    object: str | None
+    confidence: float
+    status: str
+    subject_id: str
+    object_id: str | None
+
+
+COLUMNS = ("subject__name", "predicate__name", "object__name", "confidence", "status", "subject_id", "object_id")
+"""What to ask the database for, to fill a `Row`."""
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Offsets count characters from the start of `text`."""
+
+    text: str
+    document: str
+    title: str
+    url: str
+    page: int | None
+    reader: str
+    pattern: str
+    stance: str
+    subject_at: tuple[int, int]
+    object_at: tuple[int, int] | None
+
+    @classmethod
+    def of(cls, quote: evidence.Quote) -> "Sentence":
+        document, (start, _), subject, object, reader, pattern, stance = quote.evidence
+        subject_at = subject.start - start, subject.end - start
+        object_at = (object.start - start, object.end - start) if object else None
+        return cls(
+            quote.text,
+            document,
+            quote.title,
+            quote.url,
+            quote.page,
+            reader,
+            pattern,
+            stance.value,
+            subject_at,
+            object_at,
+        )
+
+
+@dataclass(slots=True)
+class Reference:
+    predicate: str
+    subject_id: str
+    object_id: str | None
+
+    @classmethod
+    def of(cls, claim: Claim) -> "Reference":
+        return cls(claim.predicate, claim.subject, claim.object or None)
+
+
+@dataclass(slots=True)
+class BeliefRecord:
+    subject: str
+    predicate: str
+    object: str | None
+    confidence: float
+    status: str
+    subject_id: str
+    object_id: str | None
+    promoted: int | None
+    scores: dict[str, float]
+    evidence: list[Sentence]
+    rule: str | None
+    premises: list[Reference]
+
+
+EXPLAINED_COLUMNS = (*COLUMNS, "promoted", "explanation")
+
+
+def batches(beliefs: BeliefQuerySet, columns: Sequence[str] = COLUMNS, size: int = bulk.BATCH) -> Iterator[list[Any]]:
+    return bulk.batches(beliefs.values_list(*columns).iterator(size), size)
+
+
+def explained(beliefs: BeliefQuerySet, most_quotes: int | None = None) -> Iterator[list[BeliefRecord]]:
+    return (records(rows, most_quotes) for rows in batches(beliefs, EXPLAINED_COLUMNS, EXPLAINED_AT_ONCE))
+
+
+def records(rows: Sequence[Sequence[Any]], most_quotes: int | None = None) -> list[BeliefRecord]:
+    """From the values of `EXPLAINED_COLUMNS`."""
+    reasons = [Reasons.read(row[-1]) for row in rows]
+    cited = [each.evidence[:most_quotes] for each in reasons]
+    quotes = {quote.evidence: quote for quote in evidence.quoted([each for some in cited for each in some])}
+    return [
+        BeliefRecord(
+            *row[:-1],  # type: ignore[misc]
+            scores=dict(why.scores),
+            evidence=[Sentence.of(quotes[each]) for each in some if each in quotes],
+            rule=why.inference.rule if why.inference else None,
+            premises=[Reference.of(claim) for claim in why.inference.premises] if why.inference else [],
+        )
+        for row, why, some in zip(rows, reasons, cited, strict=True)
+    ]
+
+
+def record_of(belief: Belief, most_quotes: int | None = None) -> BeliefRecord:
+    names = belief.subject.name, belief.predicate.name, belief.object.name if belief.object else None
+    return records([(*names, *(getattr(belief, column) for column in EXPLAINED_COLUMNS[3:]))], most_quotes)[0]
+
+
+def concepts_of(beliefs: BeliefQuerySet) -> QuerySet[Concept]:
+    """Each concept that the beliefs name, once, in order of id."""
+    unordered = beliefs.order_by()
+    return Concept.objects.filter(id__in=unordered.values("subject").union(unordered.values("object"))).order_by("id")

@@ -1,0 +1,43 @@
+"""Lists in pages. Each starts after the last row of the one before, so the last costs as little as the first."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+Key = tuple[str | int | float | None, ...]
+"""A row's values in the columns of its list's order."""
+
+
+class Slice(NamedTuple):
+    rows: list[Any]
+    last: Key | None
+    """Where the next page starts, if there is one."""
+
+
+def after(rows: QuerySet[Any], order: Sequence[str], key: Key | None, size: int, columns: Sequence[str] = ()) -> Slice:
+    """Models or, with `columns`, tuples. `order` tells any two rows apart, and should be that of an index.
+
+    One condition with ORs in it would make the database walk past every tie, and half a million beliefs can have a
+    confidence of 1. So we ask for the ties first, then for what follows, and each question is one range of the index.
+    """
+    names = [each.lstrip("-") for each in order]
+    rows = rows.order_by(*order)
+    selected = rows.values_list(*columns, *names) if columns else rows
+    ranges: list[dict[str, object]] = [{}]
+    if key:
+        ranges = [
+            dict(zip(names[:at], key, strict=False))
+            | {f"{names[at]}__{'lt' if order[at][0] == '-' else 'gt'}": key[at]}
+            for at in reversed(range(len(order)))
+            if key[at] is not None
+        ]
+    found: list[Any] = []
+    for conditions in ranges:
+        found += selected.filter(**conditions)[: size + 1 - len(found)]
+        if len(found) > size:
+            break
+    last = None
+    if found[size:]:
+        last = tuple(found[size - 1][len(columns) :] if columns else (getattr(found[size - 1], name) for name in names))
+    return Slice([row[: len(columns)] if columns else row for row in found[:size]], last)
