@@ -39,11 +39,16 @@ def last_true(mask: Array) -> Array:
     return np.maximum.accumulate(np.where(mask, np.arange(len(mask), dtype=np.int32), 0))
 
 
+def distinct(values: Array) -> Array:
+    """The distinct values in order; many times faster than `np.unique`, which hashes."""
+    ordered = np.sort(values)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+
+
 def encode(values: Array) -> tuple[Array, Array]:
     """The distinct values in order, and each value's place among them."""
-    column = pl.Series(values)
-    distinct = column.unique().sort().to_numpy()
-    return distinct, find(distinct, values)
+    keys = distinct(values)
+    return keys, find(keys, values)
 
 
 def find(keys: Array, wanted: Array) -> Array:
@@ -55,15 +60,45 @@ def find(keys: Array, wanted: Array) -> Array:
     return found["place"].fill_null(-1).to_numpy(writable=True)
 
 
+def paired(first: Array, second: Array) -> Array:
+    """Two arrays of ids as one, for sorting and finding. `unpaired` undoes it."""
+    return first.astype(np.int64) << 32 | second
+
+
+def unpaired(pairs: Array) -> tuple[Array, Array]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def count_pairs(first: Array, second: Array) -> tuple[Array, Array, Array]:
+    """The distinct pairs in order, and how often each stands."""
+    ordered = np.sort(paired(first, second))
+    starts = np.flatnonzero(np.diff(ordered, prepend=-1))
+    return *unpaired(ordered[starts]), np.diff(starts, append=len(ordered))
+
+
+def lookup(keys: Array, values: Array, wanted: Array, default: Array | int = -1) -> Array:
+    """The value under each wanted key. Keys are distinct."""
+    place = find(keys, wanted)
+    return np.where(place >= 0, np.append(values, 0)[place], default)
+
+
+def ranked(groups: Array, *merits: Array) -> Array:
+    """The positions in order of group, and within a group best first: by each merit in turn, then by coming first."""
+    keys = {"group": groups} | {str(number): merit for number, merit in enumerate(merits)}
+    frame = pl.DataFrame(keys).with_row_index("at")
+    order = frame.sort(list(keys), descending=[False] + [True] * len(merits), maintain_order=True)["at"]
+    return order.to_numpy().astype(np.intp)
+
+
 def best_of(groups: Array, *merits: Array) -> Array:
-    """The position of each group's best element, by each merit in turn and then by coming first."""
-    order = np.lexsort((*(-merit.astype(np.float64) for merit in reversed(merits)), groups))
-    return order[np.flatnonzero(np.diff(groups[order], prepend=-1) != 0)] if len(order) else order
+    """The position of each group's best element."""
+    order = ranked(groups, *merits)
+    return order[np.diff(groups[order], prepend=-1) != 0]
 
 
-def rank_within(groups: Array, merit: Array) -> Array:
-    """Each element's place in its group, from zero for the best; ties go to the earlier."""
-    order = np.lexsort((-merit, groups))
+def rank_within(groups: Array, *merits: Array) -> Array:
+    """Each element's place in its group, from zero for the best."""
+    order = ranked(groups, *merits)
     rank = np.empty(len(order), np.int32)
     rank[order] = np.arange(len(order)) - last_true(np.diff(groups[order], prepend=-1) != 0)
     return rank
@@ -73,6 +108,18 @@ def tally(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | 
     """How often each row meets each column."""
     values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
     return sparse.coo_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape).tocsr()
+
+
+def rows_of(matrix: Matrix) -> Array:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def greatest(groups: Array, values: Array, size: int, least: float = 0) -> Array:
+    """Each group's greatest value, or `least` if that is greater."""
+    found = np.full(size, least, np.float64)
+    np.maximum.at(found, groups, values.astype(np.float64))
+    return found
 
 
 def unit_rows(vectors: Any) -> Any:

@@ -59,10 +59,10 @@ def restore_case(tokens: Tokens, starts: Array) -> tuple[Array, Array]:
 def _headlines(tokens: Tokens, starts: Array, capital: Array, shouted: Array, function: Array) -> Array:
     """The tokens of sentences in capitals, or With Every Word Capitalised, and of long stretches of capitals."""
     vocabulary, word = tokens.vocabulary, tokens.word
-    sentence = np.cumsum(starts) - 1
+    first, sentence = np.flatnonzero(starts), np.cumsum(starts) - 1
 
     def count(kind: Array) -> Array:
-        return np.bincount(sentence[kind[word]], minlength=sentence[-1] + 1)
+        return np.add.reduceat(kind[word], first, dtype=np.int32)
 
     lower_case = vocabulary.matching(r"^\p{Ll}")
     verb = among(vocabulary["tag"], Tag.VERB, Tag.PAST, Tag.BE, Tag.AUXILIARY, Tag.TO) | (

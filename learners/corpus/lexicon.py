@@ -45,9 +45,8 @@ class Tag(IntEnum):
 
 
 def among(tags: Array, *wanted: Tag) -> Array:
-    table = np.zeros(len(Tag), bool)
-    table[list(wanted)] = True
-    return table[tags]
+    bits = np.uint32(sum(1 << tag for tag in set(wanted)))
+    return ((bits >> tags) & 1).astype(bool)
 
 
 NOUNS = (Tag.NOUN, Tag.PLURAL)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.arrays import Array, last_true, shifted
+from learners.arrays import Array, distinct, last_true, shifted
 from learners.corpus.lexicon import NOMINALS, NOUNS, Tag, among
 from learners.corpus.tokens import Vocabulary
 
@@ -16,7 +16,9 @@ LONGEST_PHRASE = 10  # tokens
 LONGEST_TERM = 5  # tokens, of a phrase that ends in a common noun
 TITLES = (
     "Mr Mr. Mrs Mrs. Ms Ms. Miss Dr Dr. Prof Prof. Professor Sir Dame President Minister Chancellor Secretary Senator "
-    "Sen. Rep. Gov. Governor Mayor Chairman Chairwoman Executive CEO Officer Director Judge Gen. Captain Coach Rev."
+    "Sen. Rep. Gov. Governor Mayor Chairman Chairwoman Executive CEO Officer Director Judge Gen. Captain Coach Rev. "
+    "Sheriff Speaker Admiral Commissioner Ambassador Spokesman Spokeswoman Premier Leader Manager Inspector Sergeant "
+    "Lieutenant Colonel Commander Congressman Congresswoman Representative Justice Chief President-elect Secretary-General"
 )
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _MONTHS = "January February March April May June July August September October November December"
@@ -25,6 +27,16 @@ _MONTHS = "January February March April May June July August September October N
 class Spans(NamedTuple):
     start: Array
     end: Array
+
+    def take(self, which: Array) -> "Spans":
+        return Spans(self.start[which], self.end[which])
+
+    @staticmethod
+    def join(*parts: "Spans") -> "Spans":
+        """All the spans, each once, in order of start and then of end."""
+        start, end = (np.concatenate(side) for side in zip(*parts, strict=True))
+        start, length = np.divmod(distinct(start.astype(np.int64) * 256 + np.minimum(end - start, 255)), 256)
+        return Spans(start.astype(np.int32), (start + length).astype(np.int32))
 
 
 def runs(tag: Array, parted: Array) -> Array:
@@ -58,9 +70,8 @@ def find_phrases(vocabulary: Vocabulary, word: Array, tag: Array, joined: Array)
         *_linked_names(vocabulary, word, names),
         *_terms(tag, joined, name_start),
     ]
-    start, end = (np.concatenate(side) for side in zip(*found, strict=True))
-    packed = np.unique((start.astype(np.int64) * 16 + (end - start))[end - start <= LONGEST_PHRASE])
-    return Spans(packed // 16, packed // 16 + packed % 16)
+    phrases = Spans.join(*found)
+    return phrases.take(phrases.end - phrases.start <= LONGEST_PHRASE)
 
 
 def _linked_names(vocabulary: Vocabulary, word: Array, names: Spans) -> list[Spans]:

@@ -1,0 +1,102 @@
+"""The corpus's concepts, and the way from a name that a person gives to the concepts that it may mean."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from learners.arrays import Array
+from learners.corpus.lemmas import plain
+from learners.corpus.phrases import Spans
+from learners.outcome import Concept
+from learners.snapshot import concept_id
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Every place where the corpus names a concept, in order."""
+
+    start: Array
+    end: Array
+    concept: Array
+    chunk: Array
+    """The chunk that the mention ends in; -1 for a pronoun."""
+    sentence: Array
+    anaphor: Array
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @property
+    def spans(self) -> Spans:
+        return Spans(self.start, self.end)
+
+    def take(self, which: Array) -> "Mentions":
+        return Mentions(*(column[which] for column in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A row a concept, in order of name and sense."""
+
+    ids: list[str]
+    name: pl.Series
+    sense: pl.Series
+    count: Array
+    """How often it is mentioned, not counting repeated text."""
+    proper: Array
+    firm: Array
+    given: Array
+    base: Array
+    """The concept that is left when modifiers go: "hypertension" for "severe hypertension". Or -1."""
+    lead: Array
+    """The concept that modifies its last word: "cisplatin" for "cisplatin therapy". Or -1."""
+    aliases: pl.DataFrame
+    """Each `name` by which the corpus mentions a `concept`, with its `count`, and whether it is `merged` for good."""
+    typed: Mapping[str, list[int]]
+    """For names that people gave, the concepts that the corpus means by them, commonest first."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each concept's row by its id, and by the ids that it absorbed."""
+        merged = self.aliases.filter("merged")
+        absorbed = {concept_id(name): row for name, row in merged.select("name", "concept").iter_rows()}
+        return absorbed | {id_: row for row, id_ in enumerate(self.ids)}
+
+    def meanings(self, names: list[str]) -> dict[str, list[int]]:
+        """The concepts that each name may mean, likeliest first: by its exact spelling if that is known."""
+        asked = pl.DataFrame({"asked": pl.Series(names, dtype=pl.String)}).unique()
+        found = asked.with_columns(loose=plain(asked["asked"]).str.to_lowercase()).join(self._loose, on="loose")
+        found = found.with_columns(exact=pl.col("asked") == pl.col("name"))
+        found = found.filter(
+            pl.col("exact")
+            | ~(
+                pl.col("exact").any().over("asked")
+                | pl.col("name").str.contains(r"^\p{Lu}{2,4}$")
+                | pl.col("asked").str.contains(r"^\p{Lu}{2,4}$")
+            )
+        )
+        ranked = found.sort("count", "concept", descending=[True, False]).group_by("asked").agg("concept")
+        return dict(ranked.iter_rows()) | {name: self.typed[name] for name in names if name in self.typed}
+
+    def records(self, rows: Array) -> list[Concept]:
+        others = self.aliases.filter(pl.col("concept").is_in(rows)).group_by("concept")
+        names = {row: rest for row, *rest in others.agg("name", merged=pl.col("name").filter("merged")).iter_rows()}
+        concepts = []
+        for row, name, sense in zip(rows.tolist(), self.name.gather(rows), self.sense.gather(rows), strict=True):
+            every, merged = names.get(row, ([], []))
+            absorbed = {concept_id(other) for other in merged} - {self.ids[row]}
+            every = (name, *sorted(set(every) - {name}))
+            concepts.append(Concept(self.ids[row], name, sense, every, int(self.count[row]), tuple(sorted(absorbed))))
+        return concepts
+
+    @cached_property
+    def _loose(self) -> pl.DataFrame:
+        own = pl.DataFrame({"name": self.name, "concept": np.arange(len(self)), "count": self.count.astype(np.int64)})
+        every = pl.concat([self.aliases.select(own.columns), own]).unique(("name", "concept"), keep="first")
+        return every.with_columns(loose=plain(every["name"]).str.to_lowercase())

@@ -1,0 +1,142 @@
+"""One name, several things. Each document that is about a thing of that name founds a sense.
+
+Every other document takes one sense for all its mentions of the name: the one whose qualifier it spells out
+("Paris, Texas"), or else the one whose words it shares, with the benefit of the doubt going to the plain title.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from learners.arrays import (
+    Array,
+    Matrix,
+    best_of,
+    distinct,
+    encode,
+    find,
+    lookup,
+    paired,
+    ranges,
+    tally,
+    unit_rows,
+    unpaired,
+)
+from learners.concepts.names import Names
+from learners.corpus.keys import name_keys
+from learners.corpus.lexicon import NOMINALS, Tag
+from learners.corpus.phrases import Spans
+from learners.corpus.stream import Stream
+from learners.corpus.topics import Topics
+
+PROFILE = 120  # tokens from a document's start that say what it is about
+SAME_SUBJECT = 0.15  # two documents with one title and this likeness are about the same thing
+PLAIN_TITLE = 0.12  # the likeness that a qualified sense must make up against the plain one
+MOST_SENSES = 60
+LONGEST_QUALIFIER = 4  # tokens; a longer one is the rest of a headline
+
+
+class Senses(NamedTuple):
+    """The senses that names have beside their main one."""
+
+    name: Array
+    label: list[str]
+    of_mention: Array
+    """Each mention's sense, or -1 for the main one."""
+    main_label: dict[int, str]
+    """By name, what tells the main sense from the others, where its title says."""
+
+
+def find_senses(names: Names, meaning: Array, topics: Topics, topic_name: Array, unsplit: Array) -> Senses:
+    stream = names.chunks.stream
+    head = _defining_words(names, topics)
+    qualified = topics.qualifier.end > topics.qualifier.start
+    founding = (head >= 0) & ~np.isin(topic_name, unsplit) & ~stream.says("disambiguation", topics.qualifier.start)
+    founding &= topics.qualifier.end - topics.qualifier.start <= LONGEST_QUALIFIER
+    rivals = np.bincount(topic_name[founding], minlength=len(names))[topic_name]
+    founders = np.flatnonzero(founding & (rivals > 1) & (rivals <= MOST_SENSES))
+    size = stream.sizes[topics.document[founders]]
+    founders = founders[np.lexsort((-size, qualified[founders], topic_name[founders]))]
+    name, document, qualified = topic_name[founders], topics.document[founders], qualified[founders]
+    profiles = _profiles(stream)
+
+    # Among plain titles, a document founds nothing if it is like the first, or defines the name by the same word.
+    main = np.searchsorted(name, name)
+    defining = stream.lemmas.singular[stream.word[head[founders]]]
+    alike = (_likeness(profiles, document, profiles, document[main]) >= SAME_SUBJECT) | (defining == defining[main])
+    words = Spans(
+        *(np.where(qualified, side[founders], head[founders] + step) for step, side in enumerate(topics.qualifier))
+    )
+    founds = (main == np.arange(len(name))) | qualified | ~alike
+    founds &= np.isin(
+        np.arange(len(name)), best_of(encode(name_keys(stream, words, loose=True) + name.astype(np.uint64))[1])
+    )
+    name, document, qualified, words = name[founds], document[founds], qualified[founds], words.take(founds)
+    is_main = np.diff(name, prepend=-1) != 0
+
+    mentions = np.flatnonzero(np.isin(meaning, name))
+    uses, use = encode(paired(meaning[mentions], names.document[mentions]))
+    used_name, used_in = unpaired(uses)
+    first = np.searchsorted(name, used_name)
+    sense, option = ranges(first, np.searchsorted(name, used_name, side="right") - first)
+    nearby = _nearby(stream, names.spans.take(mentions), use, len(uses))
+    merit = _likeness(profiles, used_in[option], profiles, document[sense]) + _likeness(
+        nearby, option, profiles, document[sense]
+    )
+    merit += (
+        2 * PLAIN_TITLE * ~qualified[sense]
+        + 0.03 * np.log(stream.sizes[document[sense]])
+        + 10 * (used_in[option] == document[sense])
+    )
+    after = names.spans.end[mentions]
+    spelled = paired(use, stream.lemmas.folded[stream.word[after + 1]])[stream.is_(after, Tag.COMMA, Tag.PREPOSITION)]
+    merit += qualified[sense] & (
+        find(distinct(spelled), paired(option, stream.lemmas.folded[stream.word[words.start[sense]]])) >= 0
+    )
+
+    number = np.where(is_main, -1, np.cumsum(~is_main) - 1)
+    of_mention = np.full(len(meaning), -1)
+    of_mention[mentions] = number[sense[best_of(option, merit)]][use]
+    labels = stream.texts(words)
+    named = is_main & qualified
+    return Senses(
+        name[~is_main],
+        labels.filter(~is_main).to_list(),
+        of_mention,
+        dict(zip(name[named].tolist(), labels.filter(named), strict=True)),
+    )
+
+
+def _defining_words(names: Names, topics: Topics) -> Array:
+    """The token that first defines each topic, or -1."""
+    thing, head, _ = names.definitions
+    first = best_of(thing, -head)
+    return lookup(thing[first], head[first], topics.said.end - 1)
+
+
+def _weighted(stream: Stream, row: Array, at: Array, rows: int) -> Matrix:
+    """Rows of the nouns and names at some tokens, rare ones weighing most."""
+    nominal = stream.is_(at, *NOMINALS)
+    counts = tally(row[nominal], stream.lemmas.singular[stream.word[at[nominal]]], (rows, len(stream.lemmas.forms)))
+    counts.data = stream.rarity[counts.indices]
+    return unit_rows(counts)
+
+
+def _profiles(stream: Stream) -> Matrix:
+    at, document = ranges(np.cumsum(stream.sizes) - stream.sizes, np.minimum(stream.sizes, PROFILE))
+    return _weighted(stream, document, at, len(stream.keys))
+
+
+def _nearby(stream: Stream, mentions: Spans, use: Array, uses: int) -> Matrix:
+    """The other words of the sentence in which a document first says the name."""
+    first = mentions.take(best_of(use))
+    sentence = stream.sentence[first.start]
+    at, row = ranges(stream.opens[sentence], stream.opens[sentence + 1] - stream.opens[sentence])
+    other = (at < first.start[row]) | (at >= first.end[row])
+    return _weighted(stream, row[other], at[other], uses)
+
+
+def _likeness(first: Matrix, rows: Array, second: Matrix, others: Array) -> Array:
+    batches = range(0, len(rows), 200_000)
+    parts = [(first[rows[at : at + 200_000]] * second[others[at : at + 200_000]]).sum(axis=1) for at in batches]
+    return np.concatenate([np.zeros(0), *parts])

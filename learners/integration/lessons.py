@@ -1,0 +1,150 @@
+"""What each predicate's readers learn from, and which claims they are asked about.
+
+A category's lesson holds its beliefs, the concepts nearest to them, and a random few of the rest. All that is not
+believed counts as a counter-example, so the near misses, which are the neighbour classes, hold the boundary.
+"""
+
+from collections.abc import Iterator, Sequence
+from zlib import crc32
+
+import numpy as np
+
+from learners.arrays import Array, find, paired
+from learners.corpus.index import Index
+from learners.integration.given import Given
+from learners.ontology import Category, Relation
+from learners.readers import definitions
+from learners.readers.base import CategoryLesson, RelationLesson
+from learners.snapshot import Snapshot
+from learners.views.embeddings import topic_vectors, usage_vectors
+from learners.views.kinds import kinds
+from learners.views.lists import columns, lists
+from learners.views.meanings import name_vectors
+from learners.views.occasions import Occasions
+from learners.views.stances import stances
+from learners.views.standing import standing
+
+NEAREST = 1500  # concepts that are scored beside the beliefs, or twice as many as those if that is more
+TRAINED_ON = (1200, 1500, 700)  # examples, near misses and others; more are sampled
+MOST_FOR_A_SEED = 3.0  # beliefs that a seed counts for, once beliefs outnumber seeds
+VERDICT = 4.0  # beliefs that a verdict counts for
+UNKNOWN_PAIR = 0.3  # a pair that nothing rules out is a counter-example of this weight
+UNKNOWN_VALUE = 0.05  # the same, where the subject must have some value and none is known yet
+BLOCK = 32  # categories whose nearest concepts are found at once
+
+_VECTORS = {"usage": usage_vectors, "topics": topic_vectors, "names": name_vectors}
+_GROUPS = {"lists": lists, "tables": columns}
+
+
+def category_lessons(given: Given, snapshot: Snapshot, without: frozenset[str]) -> Iterator[CategoryLesson]:
+    index, categories = given.roster.index, snapshot.ontology.categories
+    for start in range(0, len(categories), BLOCK):
+        block = categories[start : start + BLOCK]
+        held = [given.about(given.held, category.name)[0] for category in block]
+        for category, rows, nearness in zip(block, held, _nearness(index, held, without), strict=True):
+            yield _category_lesson(given, snapshot, without, category, rows, nearness)
+
+
+def _nearness(index: Index, held: Sequence[Array], without: frozenset[str]) -> Array:
+    """For each set of concepts, how near every concept lies to its middle, by all the dense views."""
+    total = np.zeros((len(held), len(index)), np.float32)
+    for vectors in (index.view(view) for name, view in _VECTORS.items() if name not in without):
+        middles = np.array([vectors[rows[:: 1 + len(rows) // 2000]].sum(axis=0) for rows in held])
+        spread = (middles @ vectors[:: 1 + len(index) // 5000].T).std(axis=1, keepdims=True)
+        total += (middles / np.maximum(spread, 1e-9)) @ vectors.T
+    return total
+
+
+def _category_lesson(
+    given: Given, snapshot: Snapshot, without: frozenset[str], category: Category, held: Array, nearness: Array
+) -> CategoryLesson:
+    index = given.roster.index
+    size, view, attested = len(index), index.view(kinds), index.view(standing)
+    seeds = given.about(given.seeds, category.name)[0]
+    believed, label = np.zeros(size, bool), np.zeros(size, np.int8)
+    believed[held] = True
+    label[given.about(given.true, category.name)[0]] = 1
+    label[given.about(given.false, category.name)[0]] = -1
+
+    member, expected = believed, np.zeros(len(view.text))
+    if "definitions" not in without:
+        expected = definitions.expectations(index, snapshot.ontology, category, believed, seeds)
+        # A belief that the text defines as something else may be right, but must not teach: its neighbours would follow.
+        member = believed & (definitions.supported(index, expected) | ~view.defined | (label > 0))
+
+    near = (
+        believed
+        | (label < 0)
+        | (view.strength @ (expected * (expected >= definitions.LOOSE_NOUN)).astype(np.float32) > 0.25)
+    )
+    if len(held):
+        count = min(size, max(NEAREST, 2 * len(held)))
+        near |= nearness >= np.partition(nearness, -count)[-count]
+    for members in (index.view(groups).members for name, groups in _GROUPS.items() if name not in without):
+        near |= members @ (members.T @ (member * attested)) >= np.maximum(0.9, 0.5 * np.diff(members.indptr))
+
+    weight, lot = np.zeros(size, np.float32), index.view(_lots)
+    for group, most in zip((member, near & ~member, ~near), TRAINED_ON, strict=True):
+        chance = np.minimum(1, attested * most / max(attested[group].sum(), 1))
+        drawn = group & (lot < chance)
+        weight[drawn] = attested[drawn] / chance[drawn]
+    weight[label != 0] = np.where(
+        label[label != 0] < 0,
+        VERDICT,
+        np.maximum(weight[label != 0], 1) if np.count_nonzero(label) < TRAINED_ON[0] else weight[label != 0],
+    )
+    weight[seeds] = np.clip(member.sum() / (2 * max(len(seeds), 1)), 1, MOST_FOR_A_SEED)
+    rows = np.flatnonzero(near | (weight > 0))
+    return CategoryLesson(
+        index,
+        rows,
+        member[rows].astype(np.float32),
+        weight[rows],
+        label[rows],
+        np.isin(rows, seeds),
+        _verdicts(snapshot, category.name),
+        None,
+        category,
+        attested,
+        expected,
+    )
+
+
+def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasions: Occasions) -> RelationLesson:
+    subject, object_ = occasions.subject, occasions.object
+
+    def among(keys: Array) -> Array:
+        first, second = given.about(keys, relation.name)
+        found = find(paired(first, second), paired(subject, object_)) >= 0
+        return found | (relation.symmetric & (find(paired(second, first), paired(subject, object_)) >= 0))
+
+    member, label = among(given.held), among(given.true).astype(np.int8) - among(given.false)
+    subjects, objects = given.about(given.held, relation.name)
+    ruled_out = (relation.functional & np.isin(subject, subjects)) | (
+        relation.inverse_functional & np.isin(object_, objects)
+    )
+    unknown = UNKNOWN_VALUE if relation.functional and not relation.inverse_functional else UNKNOWN_PAIR
+    weight = np.select([label < 0, member | ruled_out], [VERDICT, 1.0], unknown)
+    return RelationLesson(
+        given.roster.index,
+        subject,
+        member.astype(np.float32),
+        weight,
+        label,
+        among(given.seeds),
+        _verdicts(snapshot, relation.name),
+        None,
+        relation,
+        object_,
+        occasions,
+        stances(occasions),
+    )
+
+
+def _verdicts(snapshot: Snapshot, predicate: str) -> dict[str, bool]:
+    return {text: approved for (judged, text), approved in snapshot.patterns.items() if judged == predicate}
+
+
+def _lots(index: Index) -> Array:
+    """A number from zero to one for each concept, which follows from its id, so that samples hold still."""
+    return np.array([crc32(id_.encode()) for id_ in index.concepts.ids]) / 2**32

@@ -1,0 +1,97 @@
+"""Every reader on every predicate: the claims that the text supports, each with its probability."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from learners.arrays import Array, rank_within
+from learners.integration import calibration
+from learners.integration.calibration import Judgement
+from learners.integration.claims import NO_OBJECT, claim_keys
+from learners.integration.given import Given
+from learners.integration.lessons import category_lessons, relation_lesson
+from learners.integration.weighing import Panel, Taught, convene, with_accuracy
+from learners.parts import CATEGORY_READERS, RELATION_READERS
+from learners.readers.base import RelationLesson
+from learners.snapshot import Snapshot
+from learners.views.occasions import find_occasions
+
+CANDIDATES = 500  # of each predicate, kept beside its likely claims
+LIKELY = 0.3
+ARGUMENT = 0.3  # a concept this likely to be of a category may stand in its relations
+
+
+@dataclass(frozen=True, eq=False)
+class Read:
+    """What one predicate's readers made of the text."""
+
+    predicate: str
+    panel: Panel
+    judgement: Judgement
+    rows: Array
+    """The lesson's rows that are worth keeping: the likely, the best of the rest, and the labelled."""
+    keys: Array
+
+    @property
+    def probability(self) -> Array:
+        return self.judgement.probability[self.rows]
+
+
+def read_categories(given: Given, snapshot: Snapshot, without: frozenset[str]) -> list[Read]:
+    names = [name for name in CATEGORY_READERS if name not in without]
+    concepts = given.roster.index.concepts
+    nouns = concepts.name.str.to_lowercase().is_in(
+        [noun.lower() for category in snapshot.ontology.categories for noun in category.nouns]
+    )
+    panels = [
+        convene(lesson, names, "definitions", calibration.category_odds)
+        for lesson in category_lessons(given, snapshot, without)
+    ]
+    judge = partial(calibration.judge_category, nouns=np.flatnonzero(nouns.to_numpy()))
+    return _judged(given, (category.name for category in snapshot.ontology.categories), panels, judge)
+
+
+def read_relations(
+    given: Given, snapshot: Snapshot, without: frozenset[str], members: Callable[[str], Array]
+) -> list[Read]:
+    """`members` gives each concept's probability of being of a category."""
+    names, index = [name for name in RELATION_READERS if name not in without], given.roster.index
+    panels, found = {}, {}
+    for relation in sorted(snapshot.ontology.relations, key=lambda r: (r.domain, r.range, r.symmetric)):
+        signature = relation.domain, relation.range, relation.symmetric
+        if signature not in found:
+            subjects, objects = (np.where(chance >= ARGUMENT, chance, 0) for chance in map(members, signature[:2]))
+            found = {signature: find_occasions(index, subjects, objects, symmetric=relation.symmetric)}
+        panels[relation.name] = convene(
+            relation_lesson(given, snapshot, relation, found[signature]), names, "phrase", calibration.relation_odds
+        )
+    return _judged(given, panels, list(panels.values()), calibration.judge_relation)
+
+
+def _judged(
+    given: Given,
+    predicates: Iterable[str],
+    panels: Sequence[Panel[Taught]],
+    judge: Callable[[Panel[Taught]], Judgement],
+) -> list[Read]:
+    """Judge with equal weights, estimate each reader's accuracy from that, and judge again."""
+    reads = []
+    for predicate, panel in zip(
+        predicates, with_accuracy(panels, [judge(panel).probability for panel in panels]), strict=True
+    ):
+        lesson, judgement = panel.lesson, judge(panel)
+        likely = (judgement.probability >= LIKELY) | (lesson.label != 0)
+        rows = np.flatnonzero(likely | (rank_within(likely, judgement.probability) < CANDIDATES))
+        object_ = lesson.object[rows] if isinstance(lesson, RelationLesson) else NO_OBJECT
+        reads.append(
+            Read(
+                predicate,
+                panel,
+                judgement,
+                rows,
+                claim_keys(given.logic.numbers[predicate], lesson.subject[rows], object_),
+            )
+        )
+    return reads

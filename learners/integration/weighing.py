@@ -1,0 +1,131 @@
+"""Readers' scores to one opinion: each reader counts by its accuracy, as estimated from how the readers agree."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+from scipy.special import expit, logit
+
+from learners.arrays import Array
+from learners.integration.accuracy import Estimate, Votes, estimate
+from learners.readers.base import Lesson, Reading, reader
+
+Taught = TypeVar("Taught", bound=Lesson)
+FEWEST_AYES = 40  # each reader votes for at least so many claims, so that its errors can be estimated at all
+MOST_ROWS = 4000  # of a table of votes; more are sampled
+ACCURACY_SAYS = 0.5  # the share of a reader's weight that follows its estimated accuracy; the rest is equal for all
+
+
+@dataclass(frozen=True, eq=False)
+class Panel(Generic[Taught]):
+    """One predicate's readers. The last one, which reads the ontology's own words, hears the others first."""
+
+    lesson: Taught
+    readings: Mapping[str, Reading]
+    last: str
+    """Its name; empty if it is left out."""
+    estimate: Estimate | None = None
+    voted: Array = field(default_factory=lambda: np.zeros(0, int))
+    """The lesson's rows that the estimate is of."""
+
+    @property
+    def anchor(self) -> Reading:
+        return self.readings.get(self.last) or Reading(np.full(len(self.lesson), np.nan))
+
+    def opinion(self) -> Array:
+        """The weighted mean score of all readers but the last."""
+        names = [name for name in self.readings if name != self.last]
+        if not names:
+            return np.zeros(len(self.lesson))
+        merits = np.array([self._merit(name) for name in names])
+        merits = np.where(np.isnan(merits), np.nanmean(merits) if np.isfinite(merits).any() else 1, merits)
+        weights = ACCURACY_SAYS * merits / merits.mean() + 1 - ACCURACY_SAYS
+        scores = np.array([self.readings[name].scores for name in names])
+        heard = np.isfinite(scores).any(axis=1)
+        return weights @ np.nan_to_num(scores) / max(weights @ heard, 1e-9)
+
+    def backers(self) -> Array:
+        """How many families of readers speak for each row."""
+        families: dict[str, Array] = {}
+        for name, reading in self.readings.items():
+            family = reader(name).FAMILY
+            families[family] = families.get(family, False) | (reading.scores > 0.25)
+        return np.sum([np.zeros(len(self.lesson), bool), *families.values()], axis=0)
+
+    def margins(self, ayes: int) -> dict[str, Array]:
+        """Each reader's scores, less the score at which it would say yes to so many rows."""
+        margins = {}
+        for name, reading in self.readings.items():
+            scores = np.sort(np.nan_to_num(reading.scores, nan=-np.inf))
+            least = scores[-min(max(ayes, FEWEST_AYES) + 1, len(scores))] if len(scores) else 0
+            margins[name] = reading.scores - max(least, 0.5)
+        return margins
+
+    def _merit(self, name: str) -> float:
+        """The log of the reader's odds ratio."""
+        rates = self.estimate.rates.get(name) if self.estimate else None
+        if rates is None or rates.false_positive is None or rates.false_negative is None:
+            return np.nan
+        missed, wrong = np.clip([rates.false_negative, rates.false_positive], 0.02, 0.98)
+        return float(max(-logit(missed) - logit(wrong), 0.2))
+
+
+def convene(lesson: Taught, names: Sequence[str], last: str, odds: Callable[[Panel[Taught]], Array]) -> Panel[Taught]:
+    """Have each reader train and read. `odds` turns the first readers' scores into what the last one hears."""
+    panel = Panel(lesson, {name: reader(name).read(lesson) for name in names if name != last and len(lesson)}, "")
+    if last not in names or not len(lesson):
+        return panel
+    heard = replace(lesson, opinion=odds(panel) if panel.readings else None)
+    return Panel(lesson, {**panel.readings, last: reader(last).read(heard)}, last)
+
+
+def with_accuracy(panels: Sequence[Panel[Taught]], probabilities: Sequence[Array]) -> list[Panel[Taught]]:
+    """Estimate every reader's errors on every predicate, from the claims that some reader says yes to."""
+    polls = [votes(*pair) for pair in zip(panels, probabilities, strict=True)]
+    tables = {number: table for number, (table, _) in enumerate(polls) if table}
+    families: dict[str, list[str]] = {}
+    for name in dict.fromkeys(name for table in tables.values() for name in table.readers):
+        families.setdefault(reader(name).FAMILY, []).append(name)
+    estimates = (
+        estimate(list(tables.values()), families=[family for family in families.values() if len(family) > 1])
+        if tables
+        else []
+    )
+    found = dict(zip(tables, estimates, strict=True))
+    return [replace(panel, estimate=found.get(number), voted=polls[number][1]) for number, panel in enumerate(panels)]
+
+
+def votes(panel: Panel[Taught], probability: Array) -> tuple[Votes | None, Array]:
+    """The table of a panel's votes, and the lesson's rows that it holds."""
+    margins = {
+        name: margin
+        for name, margin in panel.margins(int((probability > 0.5).sum())).items()
+        if np.isfinite(margin).any()
+    }
+    if not margins:
+        return None, np.zeros(0, int)
+    table = np.column_stack(list(margins.values()))
+    signs = np.where(np.isnan(table), 0, np.where(table > 0, 1, -1)).astype(np.int8)
+    rows = np.flatnonzero((signs > 0).any(axis=1) & ~panel.lesson.seed)
+    rows = rows[:: 1 + len(rows) // MOST_ROWS]
+    return (Votes(tuple(margins), signs[rows], chosen=True) if len(rows) else None), rows
+
+
+def fit_line(
+    score: Array, target: Array, weight: Array, slope: float, firmness: float, shift: tuple[float, float] = (0, 0.01)
+) -> tuple[float, float]:
+    """Platt's scaling: the slope and shift that turn scores into log-odds, each pulled to a prior value."""
+    design = np.column_stack([score, np.ones(len(score))])
+    prior, pull = np.array([slope, shift[0]]), np.diag([firmness, shift[1]])
+    line = prior.astype(float)
+    for _ in range(30):
+        p = expit(design @ line)
+        step = np.linalg.solve(
+            (design.T * (weight * p * (1 - p))) @ design + pull,
+            design.T @ (weight * (target - p)) - pull @ (line - prior),
+        )
+        line += step / max(1, np.abs(step).max() / 2)
+        if np.abs(step).max() < 1e-3:
+            break
+    return float(line[0]), float(line[1])

@@ -1,0 +1,102 @@
+"""One iteration: read, estimate the readers' accuracy, reason, decide jointly, and promote."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+
+from learners.arrays import Array
+from learners.concepts.resolve import Naming, resolve
+from learners.corpus import directory, stream
+from learners.corpus.index import Index
+from learners.corpus.store import Store
+from learners.integration.findings import findings
+from learners.integration.given import Given, take_given
+from learners.integration.joint import Field, infer
+from learners.integration.promotion import promote, threshold
+from learners.integration.reading import Read, read_categories, read_relations
+from learners.outcome import Outcome
+from learners.rules.reasoning import Reasoning, reason
+from learners.snapshot import Snapshot
+from learners.views.meanings import ModelUnavailable, name_vectors
+
+REPORTED = 0.85  # another system's surest claim is this probable
+
+
+class Learner:
+    """Iterates over one corpus, whose index it keeps for as long as people name the same things."""
+
+    def __init__(self, store: Store, shards: Sequence[str], hidden: Collection[str] = ()) -> None:
+        self.store, self.stream = store, stream.load(store, shards, hidden)
+        self._indexed: tuple[Naming, Index] | None = None
+        self._model_failure = ""
+
+    def iterate(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Outcome:
+        index = self.index(snapshot, report)
+        without = snapshot.without | self._unavailable(index, snapshot, report)
+        given, coupled = take_given(index, snapshot), "coupling" not in without
+
+        report("Reading categories")
+        reads = read_categories(given, snapshot, without)
+        field = infer(given, *_claims(given, snapshot, reads), coupled=coupled)
+
+        report("Reading relations")
+        reads += read_relations(given, snapshot, without, field.members)
+        field = infer(given, *_claims(given, snapshot, reads), coupled=coupled)
+
+        report("Reasoning")
+        reasoning = Reasoning((), {}) if "rules" in without else _reason(field, snapshot)
+        if reasoning.conclusions:
+            field = infer(given, *_claims(given, snapshot, reads), coupled=coupled, conclusions=reasoning.conclusions)
+
+        report("Deciding")
+        decision = promote(field, snapshot, reads)
+        return Outcome(
+            *findings(decision, reads, reasoning.conclusions, snapshot.reported),
+            labelled=dict(
+                zip(given.labelled, given.claims(np.array([*given.labelled.values()], np.int64)), strict=True)
+            ),
+            progress=decision.progress,
+            features=tuple(
+                feature for read in reads for reading in read.panel.readings.values() for feature in reading.features
+            ),
+            rules=reasoning.rules,
+            unmentioned=given.unmentioned,
+            notes=(f"{self._model_failure}, so NELL learns without it.",) if without != snapshot.without else (),
+        )
+
+    def index(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Index:
+        naming = Naming.of(snapshot)
+        if self._indexed is None or self._indexed[0] != naming:
+            report("Finding concepts")
+            self._indexed = None
+            self._indexed = naming, Index(self.store, self.stream, *resolve(self.stream, naming))
+            directory.write(self._indexed[1])
+        return self._indexed[1]
+
+    def _unavailable(self, index: Index, snapshot: Snapshot, report: Callable[[str], None]) -> set[str]:
+        if "names" not in snapshot.without and not self._model_failure:
+            report("Embedding names")
+            try:
+                index.view(name_vectors)
+            except ModelUnavailable as error:
+                self._model_failure = str(error)
+        return {"names"} if self._model_failure else set()
+
+
+def _claims(given: Given, snapshot: Snapshot, reads: Sequence[Read]) -> tuple[Array, Array]:
+    """Every claim that a reader or another system makes, with its probability."""
+    keys, chances = given.keys(snapshot.reported), REPORTED * np.array([*snapshot.reported.values()])
+    return (
+        np.concatenate([keys[keys >= 0], *(read.keys for read in reads)]),
+        np.concatenate([chances[keys >= 0], *(read.probability for read in reads)]),
+    )
+
+
+def _reason(field: Field, snapshot: Snapshot) -> Reasoning:
+    """Rules see only what was read or labelled, so none counts its own conclusions as support."""
+    given, likely = field.given, field.probability >= threshold(snapshot)
+    premises = dict(zip(given.claims(field.keys[likely]), field.probability[likely].tolist(), strict=True))
+    concepts = given.roster.index.concepts
+    named = {concept for claim in premises for concept in claim[1:] if claim.object and concept in concepts.rows}
+    names = {concept: concepts.name[concepts.rows[concept]] for concept in sorted(named)}
+    return reason(snapshot.ontology, premises, snapshot.rules, denied=given.claims(given.false), names=names)

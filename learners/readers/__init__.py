@@ -1,0 +1,1 @@
+"""The readers. Each looks at one view of the corpus, and is trained again from the beliefs in every iteration."""

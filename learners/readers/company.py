@@ -1,0 +1,40 @@
+"""Judging a concept by its company in lists or in columns: the share of the others there that are members."""
+
+from functools import partial
+
+import numpy as np
+from scipy.special import logit
+
+from learners.arrays import Array, best_of, rows_of
+from learners.readers.base import CategoryLesson, Citations, Reading
+from learners.views.lists import Lists
+
+USUAL = 0.1  # the share of members beside a concept that is near the category and not in it
+SMOOTHING = 1.5  # lists' worth of that share
+
+
+def read_company(lesson: CategoryLesson, lists: Lists, trust: Array | float = 1.0) -> Reading:
+    """`trust` is what each list counts for."""
+    hits, sizes = lists.members.T @ lesson.examples, lists.members.T @ lesson.standing
+    own = lists.members[lesson.subject]
+    row, number = rows_of(own), own.indices
+    others = np.maximum(sizes[number] - lesson.standing[lesson.subject][row], 1e-3)
+    share = np.clip((hits[number] - lesson.examples[lesson.subject][row]) / others, 0, 1)
+    weight = np.minimum(others, np.sqrt(others)) * np.broadcast_to(trust, len(sizes))[number]
+    total = np.bincount(row, weight, len(lesson))
+    mean = (np.bincount(row, weight * share, len(lesson)) + USUAL * SMOOTHING) / (total + SMOOTHING)
+    return Reading(
+        np.where(total > 0, logit(mean) - logit(USUAL), np.nan), cite=partial(_cite, lesson, lists, hits, sizes)
+    )
+
+
+def _cite(lesson: CategoryLesson, lists: Lists, hits: Array, sizes: Array, rows: Array) -> Citations:
+    row_of = np.full(len(lesson.index), -1, np.int32)
+    row_of[lesson.subject[rows]] = rows
+    concept = lesson.index.mentions.concept[lists.mention]
+    item = np.flatnonzero(row_of[concept] >= 0)
+    concept, number = concept[item], lists.list[item]
+    merit = np.round((hits[number] - lesson.examples[concept]) / (sizes[number] - lesson.standing[concept] + 1), 1)
+    best = best_of(concept, merit)
+    best = best[merit[best] > USUAL]
+    return Citations(row_of[concept[best]], lists.mention[item[best]], merit[best], [""] * len(best))

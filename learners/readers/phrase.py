@@ -1,0 +1,115 @@
+"""The relation's own words: an occasion that says its `phrase`, or its name, and little else. It needs no examples."""
+
+import re
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from learners.arrays import Array, best_of, greatest
+from learners.corpus.index import Index
+from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among, describe
+from learners.corpus.parse import Mark
+from learners.ontology import Relation, words_of
+from learners.readers.base import Citations, Reading, RelationLesson
+from learners.views.occasions import Occasions, Slot
+
+FAMILY = "phrase"
+EVIDENCE = (3.5, 2.5, 1.0)  # for an occasion with no other noun or verb, with one, and with two
+AGAIN = 0.7  # for each doubling of such occasions
+DENIAL = 3.0  # against a pair whose every such occasion is denied
+
+
+def read(lesson: RelationLesson) -> Reading:
+    pair = lesson.occasions.pair
+    evidence = says_phrase(lesson.occasions, lesson.relation)
+    asserted, denied = (
+        np.bincount(pair, (evidence >= EVIDENCE[1]) & stance, len(lesson))
+        for stance in (lesson.asserted, lesson.stances.denies)
+    )
+    scores = greatest(pair, evidence * lesson.asserted, len(lesson)) + AGAIN * np.log2(np.maximum(asserted, 1))
+    scores -= (DENIAL + scores) * denied / np.maximum(asserted + denied, 1)
+    return Reading(scores, cite=partial(_cite, lesson, evidence))
+
+
+def says_phrase(occasions: Occasions, relation: Relation) -> Array:
+    """For each occasion, the evidence in how plainly it says the relation, whether it asserts that or not."""
+    stream, size = occasions.index.stream, len(occasions)
+    occasion, at, form = occasions.between
+    is_cue, is_verb = _cues(occasions.index, relation)
+    cue = is_cue[stream.word[at]] & (form >= 0)
+
+    def count(tokens: Array) -> Array:
+        return np.bincount(occasion, tokens, size)
+
+    # "Bordered by A to the north and B to the south": where there may be many, others of the same kind are no noise.
+    many = np.where(occasions.flipped, not relation.inverse_functional, not relation.functional)
+    passed = (form == Slot.LIKE_SECOND) & many[occasion]
+    content = stream.is_(at, *NOUNS, Tag.VERB, Tag.PAST, Tag.GERUND, Tag.SUFFIX, Tag.RELATIVE) & ~cue & (form >= 0)
+    nouns = stream.is_(at, *NOUNS)
+    noise = count(
+        content & ~(nouns & (count(passed) > 0)[occasion]) & ~(nouns & stream.has(Mark.JOINED, at + 1))
+    ) + 2 * count((form < 0) & ~passed)
+
+    order = np.ones(size, bool)
+    if not relation.symmetric:
+        template = relation.template
+        turned = (template.find("{object}") < template.find("{subject}")) != bool(re.search(r" by \{\w+\}", template))
+        passive = stream.says("by", stream.skip(occasions.gap.end - 1, Tag.ARTICLE, step=-1))
+        same_kind = occasions.typed[0][occasions.second.start] & occasions.typed[1][occasions.second.start]
+        directed = (count(cue & is_verb[stream.word[at]]) > 0) | same_kind
+        order = ~directed | ((occasions.flipped == (turned != passive)) & (count(stream.is_(at, Tag.POSSESSIVE)) == 0))
+    between = (count(cue) > 0) & order & ~occasions.listed
+
+    # "The capital of Peru is Lima", "the border between Peru and Chile"
+    fronted = is_cue[stream.word[occasions.earlier]] | (
+        is_cue[stream.word[occasions.earlier - 1]] & stream.is_(occasions.earlier, *NOUNS)
+    )
+    copula = stream.says("of in", occasions.left) & stream.is_(occasions.gap.start, Tag.BE) & (noise == 0)
+    mutual = (
+        stream.says("between", occasions.left)
+        & stream.says("and", occasions.gap.start)
+        & (noise == 0)
+        & relation.symmetric
+    )
+    distinct_kinds = ~(occasions.typed[0][occasions.second.start] & occasions.typed[1][occasions.second.start])
+    said = between | (fronted & ((copula & distinct_kinds) | mutual))
+    # What goes without saying must be the whole sentence's subject: "The capital is Lima".
+    said &= ~occasions.implicit | (
+        stream.says("the its", occasions.gap.start) & stream.is_(occasions.gap.end - 1, Tag.BE)
+    )
+    return np.append(EVIDENCE, 0)[np.minimum(noise, len(EVIDENCE)).astype(int)] * said
+
+
+def _stems(words: pl.Series) -> pl.Series:
+    return (
+        words.str.strip_prefix("-")
+        .str.replace(r"(...)(ies|ied|y)$", "${1}i")
+        .str.replace(r"(...)(ing|ed|es|e|s)$", "$1")
+    )
+
+
+def _word_stems(index: Index) -> pl.Series:
+    return _stems(index.stream.vocabulary.words)
+
+
+def _cues(index: Index, relation: Relation) -> tuple[Array, Array]:
+    """Which words of the vocabulary are the relation's own, and which of those stand in its phrase as verbs."""
+    words = re.findall(r"[^\W\d]+", re.sub(r"\{\w+\}", " ", relation.template).lower())
+    described = describe(pl.Series([*words, *words_of(relation.name).split()], dtype=pl.String))
+    tag = described["tag"].to_numpy()
+    content = among(tag, *CONTENT)
+    verb = among(tag, Tag.VERB, Tag.PAST) | ((tag == Tag.PLURAL) & described["verbal"].to_numpy())
+    stems, known = _stems(described["lower"]), index.view(_word_stems)
+    cues = content if content.any() else tag == Tag.PREPOSITION
+    return known.is_in(stems.filter(cues).implode()).to_numpy(), known.is_in(stems.filter(verb).implode()).to_numpy()
+
+
+def _cite(lesson: RelationLesson, evidence: Array, rows: Array) -> Citations:
+    """The plainest occasion of each stance."""
+    pair = lesson.occasions.pair
+    wanted = np.flatnonzero(np.isin(pair, rows) & (evidence >= EVIDENCE[1]))
+    stance = lesson.stances.denies[wanted] + 2 * lesson.stances.hedges[wanted]
+    best = wanted[best_of(3 * pair[wanted] + stance, evidence[wanted])]
+    merit = np.where(lesson.stances.hedges[best], 0.2, evidence[best])
+    return Citations(pair[best], best, merit, [lesson.relation.template] * len(best))
