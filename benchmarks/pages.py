@@ -132,12 +132,13 @@ def measure(size: int) -> tuple[dict[str, list[Timing]], dict[str, list[Timing]]
     with _child(learn, size) as (learner, to_learner):
         to_learner.recv()
         with _child(serve) as (server, to_server):
-            idle = Visitor(*(door := to_server.recv()), server.pid, size)
+            address, session = to_server.recv()
+            idle = Visitor(address, session, server.pid, size)
             idle.tour()
             idle.timings.clear()
             for _ in range(ROUNDS):
                 idle.tour()
-            busy = Visitor(*door, server.pid, size)
+            busy = Visitor(address, session, server.pid, size)
             to_learner.send("go")
             while learner.is_alive() or len(busy.timings["home"]) < 2:
                 busy.tour()

@@ -30,7 +30,7 @@ WAYS = ("none", "random", "queue")
 
 
 def nell(home: Path, *arguments: object) -> None:
-    command = [sys.executable, Path(__file__).parent.parent / "manage.py", *map(str, arguments)]
+    command = [sys.executable, str(Path(__file__).parent.parent / "manage.py"), *map(str, arguments)]
     subprocess.run(command, env=os.environ | {"NELL_HOME": str(home)}, check=True, stdout=sys.stderr)
 
 

@@ -35,7 +35,7 @@ def identity(concept: Concept) -> Identity:
     split = Topic(Kind.SENSES, "", concept.name)
     standing = decisions.standing([*merges, split])
     namesakes = Name.objects.filter(folded=fold(concept.name)).exclude(concept=concept).select_related("concept")
-    named = Decision.objects.standing().filter(predicate="", about__contains=msgspec.json.encode(concept.name).decode())
+    named = Decision.standing().filter(predicate="", about__contains=msgspec.json.encode(concept.name).decode())
     decided = [each for each in named.select_related("batch__user") if concept.name in each.topic[2:4]]
     return Identity(
         [Choice(topic, standing.get(topic.key)) for topic in merges],

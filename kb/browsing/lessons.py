@@ -45,7 +45,7 @@ def rules(predicate: Predicate) -> list[Lesson]:
 
 
 def _with_decisions(predicate: Predicate, kind: Kind, lessons: list[Lesson]) -> list[Lesson]:
-    standing = Decision.objects.standing().filter(predicate=predicate.name)
+    standing = Decision.standing().filter(predicate=predicate.name)
     decided = {each.topic.first: each for each in standing if each.topic.kind == kind}
     dropped = sorted(decided.keys() - {lesson.text for lesson in lessons})
     return [

@@ -55,6 +55,8 @@ class Claiming(models.Model):
         Concept, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+", null=True
     )
 
+    objects: ClassVar = models.Manager()  # mypy's Django plugin waits for ever on a model that has none.
+
     class Meta:
         abstract = True
 

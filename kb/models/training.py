@@ -68,17 +68,14 @@ class OnTopic(models.Model):
     key = models.CharField(max_length=16, db_index=True)
     about = models.TextField(help_text="Its `topic`, as JSON.")
 
+    objects: ClassVar[models.Manager[Self]] = models.Manager()
+
     class Meta:
         abstract = True
 
     @cached_property
     def topic(self) -> Topic:
         return msgspec.json.decode(self.about, type=Topic)
-
-
-class DecisionQuerySet(models.QuerySet["Decision"]):
-    def standing(self) -> Self:
-        return self.filter(withdrawn=None)
 
 
 class Decision(OnTopic):
@@ -89,10 +86,12 @@ class Decision(OnTopic):
     batch = models.ForeignKey(Change, models.PROTECT, related_name="decisions")
     withdrawn = models.ForeignKey(Change, models.PROTECT, null=True, related_name="+")
 
-    objects: ClassVar = DecisionQuerySet.as_manager()
-
     def __str__(self) -> str:
         return f"{self.about}: {self.true}"
+
+    @classmethod
+    def standing(cls) -> "models.QuerySet[Decision]":
+        return cls.objects.filter(withdrawn=None)
 
 
 class Dispute(OnTopic):

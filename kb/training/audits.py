@@ -1,4 +1,4 @@
-"""Precision as people measure it. The queue picks doubtful beliefs, so only a random sample can say how good they are."""
+"""Precision as people measure it. The queue picks doubtful beliefs, so this takes a random sample of its own."""
 
 import random
 from collections import defaultdict

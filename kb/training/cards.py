@@ -35,7 +35,7 @@ def card(question: Question) -> Card:
         correctable = not belief.object and question.lane == Question.Lane.QUEUE
         return Card(question, belief.sentence, why, quotes, [], _other_categories(topic) if correctable else [])
     examples = list(lists.find(question.examples).values())
-    return Card(question, *say([topic]), None, _quotes(topic, examples), examples, [])
+    return Card(question, say([topic])[0], None, _quotes(topic, examples), examples, [])
 
 
 def _quotes(topic: Topic, examples: list[Belief]) -> list[evidence.Quote]:

@@ -14,7 +14,7 @@ from learners.snapshot import Identity, Referent, Snapshot
 
 def standing(topics: Iterable[Topic]) -> dict[str, Decision]:
     """By their topics' keys."""
-    found = Decision.objects.standing().filter(key__in=[topic.key for topic in topics])
+    found = Decision.standing().filter(key__in=[topic.key for topic in topics])
     return {decision.key: decision for decision in found.select_related("batch__user")}
 
 
@@ -28,7 +28,7 @@ def record(topic: Topic, true: bool, user: User) -> Change | None:
     if topic.kind == Kind.OVERLAP:
         edits.set_overlap(topic.predicate, topic.first, true, user)
     with State.locked() as state:
-        old = Decision.objects.standing().filter(key=topic.key)
+        old = Decision.standing().filter(key=topic.key)
         if old.filter(true=true).exists():
             return None
         change = state.change(Change.Kind.VERDICTS, user)
@@ -39,21 +39,21 @@ def record(topic: Topic, true: bool, user: User) -> Change | None:
 
 def undo(batch: Change, user: User) -> list[Topic]:
     """Withdraw a batch's decisions, and restore those that they replaced. Returns the topics of those that stood."""
-    undone = list(Decision.objects.standing().filter(batch=batch))
+    undone = list(Decision.standing().filter(batch=batch))
     for decision in undone:
         replaced = Decision.objects.filter(withdrawn=batch, key=decision.key)
         if decision.topic.kind == Kind.OVERLAP:
             edits.set_overlap(decision.topic.predicate, decision.topic.first, replaced.filter(true=True).exists(), user)
         with State.locked() as state:
             change = state.change(Change.Kind.UNDO, user)
-            if Decision.objects.standing().filter(pk=decision.pk).update(withdrawn=change):
+            if Decision.standing().filter(pk=decision.pk).update(withdrawn=change):
                 replaced.update(withdrawn=None)
     return [decision.topic for decision in undone]
 
 
 def added_to(snapshot: Snapshot) -> Snapshot:
     said: dict[Kind, list[tuple[Topic, bool]]] = {kind: [] for kind in Kind}
-    for topic, true in sorted((each.topic, each.true) for each in Decision.objects.standing()):
+    for topic, true in sorted((each.topic, each.true) for each in Decision.standing()):
         if not topic.predicate or topic.predicate in snapshot.ontology:
             said[topic.kind].append((topic, true))
     return replace(

@@ -48,7 +48,7 @@ def settle(dispute: Dispute, uphold: bool, admin: User) -> None:
 def _against(dispute: Dispute) -> list[Side]:
     if dispute.topic.kind != Kind.CLAIM:
         others = decisions.standing([dispute.topic]).values()
-        return [Side(*say([each.topic]), each.true, each.batch) for each in others if each.true != dispute.true]
+        return [Side(say([each.topic])[0], each.true, each.batch) for each in others if each.true != dispute.true]
     try:
         conflicts = verdicts.conflicts([_verdict(dispute)])
     except InputError:  # Its predicate has been removed.

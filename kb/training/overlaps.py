@@ -34,10 +34,9 @@ def exclusion(ontology: Ontology, claim: Claim, rival: Claim | None) -> Topic | 
 def blocked_in(ontology: Ontology, unjudged: list[Finding]) -> list[Asked]:
     blocked: dict[Topic, list[Finding]] = defaultdict(list)
     for finding in unjudged:
-        supported = len(finding.scores) > 1 and finding.obstacle == Obstacle.CONFLICT
-        if supported and support(finding) >= WELL_SUPPORTED:
-            if topic := exclusion(ontology, finding.claim, finding.rival):
-                blocked[topic].append(finding)
+        topic = finding.obstacle == Obstacle.CONFLICT and exclusion(ontology, finding.claim, finding.rival)
+        if topic and len(finding.scores) > 1 and support(finding) >= WELL_SUPPORTED:
+            blocked[topic].append(finding)
     return [
         Asked(len(findings), topic, "", tuple(each.claim for each in nlargest(EXAMPLES, findings, key=support)))
         for topic, findings in blocked.items()
@@ -46,7 +45,7 @@ def blocked_in(ontology: Ontology, unjudged: list[Finding]) -> list[Asked]:
 
 def blockages() -> list[Blockage]:
     """Pairs of predicates on which nobody has decided, those that block most first."""
-    undecided = Question.objects.exclude(key__in=Decision.objects.standing().values("key"))
+    undecided = Question.objects.exclude(key__in=Decision.standing().values("key"))
     questions = list(undecided.filter(lane=Question.Lane.BLOCKED, closed=False).order_by("-worth", "id")[:MOST_PAIRS])
     beliefs = lists.find(claim for question in questions for claim in question.examples)
     ontology = Predicate.objects.all().ontology()

@@ -1,5 +1,6 @@
 """What NELL is doing, how it has grown, and what it learned lately. Each part asks again every few seconds."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpResponse
@@ -17,7 +18,12 @@ from nellweb.site.guard import Request, back
 
 LATELY = 10
 LARGEST = 8
-CONTROLS = {"run": runs.start, "pause": runs.pause, "resume": runs.resume, "cancel": runs.cancel}
+CONTROLS: dict[str, Callable[[], object]] = {
+    "run": runs.start,
+    "pause": runs.pause,
+    "resume": runs.resume,
+    "cancel": runs.cancel,
+}
 
 
 def home(request: Request) -> HttpResponse:

@@ -74,7 +74,11 @@ class PredicateForm(forms.Form):
     def edit(self) -> Edit:
         values = dict(self.cleaned_data)
         now, shown = (
-            [Seed(values["name"], *names, true) for key, true in EXAMPLES.items() for names in values.pop(prefix + key)]
+            [
+                Seed(values["name"], subject, object, true)
+                for key, true in EXAMPLES.items()
+                for subject, object in values.pop(prefix + key)
+            ]
             for prefix in ("", "shown_")
         )
         declared: dict[str, Any] = {

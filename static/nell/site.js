@@ -87,7 +87,9 @@ document.addEventListener("focusin", ({ target }) => {
   trail = [];
   for (let element = target.closest("[id]"); element; element = element.parentElement.closest("[id]")) trail.push(element.id);
 });
-document.addEventListener("pointerdown", () => (trail = []));
+document.addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest("button, input, dialog")) trail = [];
+});
 
 function refocus() {
   if (document.activeElement !== document.body) return;

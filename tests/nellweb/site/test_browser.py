@@ -101,7 +101,10 @@ def test_axe_finds_no_serious_fault_and_nothing_overflows(page, visit, scheme, w
         answers.answer(Topic.of(claim("Lima city")), true, person(name), channel="audit")
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
-    paths = ["/", "/ontology/", "/predicates/city/", "/predicates/city/features/", "/predicates/city/accuracy/", "/review/", "/audits/", "/predicates/city/edit/", "/predicates/cityIn/edit/", "/blocked/", "/history/", "/sources/", "/downloads/", "/disputes/", "/people/", "/search/?q=l", "/sign-in/"]
+    paths = ["/", "/search/?q=l", "/predicates/cityIn/edit/"]
+    paths += [f"/predicates/city/{tab}" for tab in ("", "features/", "accuracy/", "edit/")]
+    paths += [f"/{each}/" for each in ("ontology", "review", "audits", "blocked", "history", "sources", "downloads")]
+    paths += ["/disputes/", "/people/", "/sign-in/"]
     paths += [claim_url(claim(words)) for words in ("Monaco city", "Lima cityIn Peru")]
     faults = {}
     for path in [*paths, f"/concepts/{concept_id('Peru')}", f"/documents/{atlas.DOCUMENT.key}/?end=23"]:
