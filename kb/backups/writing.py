@@ -28,7 +28,7 @@ ATTEMPTS = 5
 
 
 def write(path: Path) -> None:
-"""Folders of the store that the learner rebuilds exactly. Vectors would differ a little, so they are kept."""
+    """The file appears whole or not at all. It has the text and the password hashes, so only its owner reads it."""
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise InputError(f"Cannot write {path}: give the name of a file, in a folder that exists.")
     if path.resolve().is_relative_to(corpus_store().folder) or path.resolve() in _in_use():
