@@ -26,6 +26,7 @@ def pages():
     return {
         "home": ("viewer", "/", 15),
         "password": ("viewer", "/password/", 2),
+        "tokens": ("viewer", "/tokens/", 4),
         "search": ("viewer", "/search/?q=<bl", 8),
         "name": ("viewer", f"/name/?name={atlas.MARKUP}Oslo", 8),
         "concept": ("viewer", f"/concepts/{concept_id('Peru')}", 15),
@@ -91,7 +92,7 @@ def test_each_role_opens_its_own_pages_and_no_others(knowledge):
                 response = client.get(url)
                 if ranks.index(role) >= ranks.index(needed) or (public and needed == "viewer"):
                     assert response.status_code in ((200, 302) if budget else (405,)), (role, name)
-                    assert name in ("ask", "password") or response.status_code != 302, (role, name)
+                    assert name in ("ask", "password", "tokens") or response.status_code != 302, (role, name)
                 elif role:
                     assert response.status_code == client.post(url).status_code == 403, (role, name)
                 else:
