@@ -13,8 +13,8 @@ import re
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
@@ -52,6 +52,7 @@ class Visitor:
     def tour(self) -> None:
         from nellweb.site.references import claim_url, token
 
+        self._http.close()  # The server drops a connection that has been idle.
         number = self._chance.randrange(self._size)
         claim, name = invented.claim(number), invented.name(number // invented.CLAIMS_A_CONCEPT)
         predicate = f"/predicates/{claim.predicate}/"
@@ -91,6 +92,10 @@ class Visitor:
         for undo in re.findall(r'hx-post="(/history/\d+/undo/)"', verdict):
             self._ask("undo", undo, {})
 
+    def take_timings(self) -> dict[str, list[Timing]]:
+        taken, self.timings = self.timings, defaultdict(list)
+        return taken
+
     def _ask(self, page: str, url: str, form: dict[str, str] | None = None) -> str:
         posting = {} if form is None else {"HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
         wall, cpu = time.perf_counter(), sum(self._server.cpu_times()[:2])
@@ -128,23 +133,23 @@ def serve(pipe: Connection) -> None:
         pipe.recv()
 
 
-def measure(size: int) -> tuple[dict[str, list[Timing]], dict[str, list[Timing]]]:
+@contextmanager
+def site(size: int) -> Iterator[tuple[Visitor, Callable[[], None]]]:
+    """Yields a visitor, and a function that has it tour for as long as an iteration takes."""
     with _child(learn, size) as (learner, to_learner):
         to_learner.recv()
         with _child(serve) as (server, to_server):
             address, session = to_server.recv()
-            idle = Visitor(address, session, server.pid, size)
-            idle.tour()
-            idle.timings.clear()
-            for _ in range(ROUNDS):
-                idle.tour()
-            busy = Visitor(address, session, server.pid, size)
-            to_learner.send("go")
-            while learner.is_alive() or len(busy.timings["home"]) < 2:
-                busy.tour()
-            if learner.exitcode:
-                raise RuntimeError("The iteration failed")
-    return idle.timings, busy.timings
+            visitor = Visitor(address, session, server.pid, size)
+
+            def tour_while_iterating() -> None:
+                to_learner.send("go")
+                while learner.is_alive() or len(visitor.timings["home"]) < 2:
+                    visitor.tour()
+                if learner.exitcode:
+                    raise RuntimeError("The iteration failed")
+
+            yield visitor, tour_while_iterating
 
 
 @contextmanager
@@ -191,14 +196,21 @@ def main() -> None:
     options = parser.parse_args()
     os.environ |= {"DJANGO_SETTINGS_MODULE": "nellweb.settings", "DATABASE_URL": "", "REDIS_URL": ""}
     django.setup()
-    results = []
-    with TemporaryDirectory() as scratch:
+    with ExitStack() as stack:
+        scratch, visitors = stack.enter_context(TemporaryDirectory()), []
         for size in options.sizes:
             home = Path(options.keep or scratch, f"{'postgres' if options.postgres else 'sqlite'}-{size}")
             os.environ["NELL_HOME"] = str(home)
-            with _database(options.postgres, size, bool(options.keep)) if options.postgres else nullcontext():
-                results.append(measure(size))
-    (small, _), (large, busy) = results
+            if options.postgres:
+                stack.enter_context(_database(options.postgres, size, bool(options.keep)))
+            visitor, tour_while_iterating = stack.enter_context(site(size))
+            visitors.append(visitor)
+        for rounds in (1, ROUNDS):  # The first warms up. The sizes take turns, so that both meet the same load.
+            for visitor in visitors * rounds:
+                visitor.tour()
+            small, large = (visitor.take_timings() for visitor in visitors)
+        tour_while_iterating()
+        busy = visitors[-1].take_timings()
     few, many = (f"{size:,}" for size in options.sizes)
     print(f"| ms | p95, {few} | p95, {many} | Ratio | CPU, {few} | CPU, {many} | p95, {many}, iterating |")
     print("|---" * 7 + "|")

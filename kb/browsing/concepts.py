@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from kb.browsing.names import Match
 from kb.models import Concept, Name
 from kb.models.concepts import fold
 from kb.models.training import Decision, Kind, Topic
@@ -45,8 +46,8 @@ def identity(concept: Concept) -> Identity:
     )
 
 
-def merge_of(concept: Concept, name: str, other: Concept | None) -> Topic:
+def merge_of(concept: Concept, other: Match) -> Topic:
     """Two senses of one name are merged by denying that it has several."""
-    if name == concept.name:
-        return Topic(Kind.SENSES, "", name)
-    return Topic(Kind.MERGE, "", concept.name, name, (concept.id, other.id if other else ""))
+    if other.name == concept.name:
+        return Topic(Kind.SENSES, "", concept.name)
+    return Topic(Kind.MERGE, "", concept.name, other.name, (concept.id, other.id))

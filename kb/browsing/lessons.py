@@ -7,6 +7,8 @@ from kb.models.training import Decision, Kind, Topic
 from kb.training.wording import say_rule
 
 SHOWN = 50
+PATTERN_READERS = ("patterns", "pairs")
+"""Those whose features trainers can approve or ban."""
 
 
 class Lesson(NamedTuple):
@@ -22,18 +24,14 @@ class Lesson(NamedTuple):
 def readers(predicate: Predicate) -> list[str]:
     """Those that have something to show, patterns first."""
     found = Feature.objects.current().filter(predicate=predicate).values_list("reader", flat=True).distinct()
-    return sorted(found, key=lambda reader: (not reads_patterns(reader), reader))
-
-
-def reads_patterns(reader: str) -> bool:
-    return "pattern" in reader
+    return sorted(found, key=lambda reader: (reader not in PATTERN_READERS, reader))
 
 
 def features(predicate: Predicate, reader: str) -> list[Lesson]:
     """The weightiest first. A pattern that someone has judged stays listed, even once the reader has dropped it."""
     rows = Feature.objects.current().filter(predicate=predicate, reader=reader).order_by("-weight")[:SHOWN]
     lessons = [Lesson(row.text, None, None, row.weight, row.precision, row.support) for row in rows]
-    return _with_decisions(predicate, Kind.PATTERN, lessons) if reads_patterns(reader) else lessons
+    return _with_decisions(predicate, Kind.PATTERN, lessons) if reader in PATTERN_READERS else lessons
 
 
 def rules(predicate: Predicate) -> list[Lesson]:

@@ -1,9 +1,9 @@
 """Pages of beliefs. A page starts after the last row of the one before, so the last costs as little as the first."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from itertools import chain, zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from django.db.models import Exists, OuterRef, Q
 
@@ -20,6 +20,8 @@ LATELY_POOL = 300
 
 SORTS = {"surest": ("-confidence", "id"), "doubtful": ("confidence", "-id"), "newest": ("-promoted", "id")}
 """Each is an index, read forwards or backwards."""
+
+T = TypeVar("T")
 
 
 class Cursor(NamedTuple):
@@ -63,11 +65,20 @@ def pointing_at(concept: str, after: Cursor | None = None) -> Page:
 
 
 def lately(most: int) -> list[Belief]:
-    """The latest beliefs, with the predicates taking turns."""
-    by_predicate = defaultdict(list)
-    for id, predicate in Belief.objects.lately().values_list("pk", "predicate")[:LATELY_POOL]:
-        by_predicate[predicate].append(id)
-    return by_id([id for id in chain(*zip_longest(*by_predicate.values())) if id][:most])
+    """The latest beliefs, one to a subject, with the predicates taking turns."""
+    rows = Belief.objects.lately().values_list("pk", "predicate", "subject")[:LATELY_POOL]
+    firsts: dict[str, int] = {}
+    for id, _, subject in taking_turns(rows, lambda row: row[1]):
+        firsts.setdefault(subject, id)
+    return by_id(list(firsts.values())[:most])
+
+
+def taking_turns(items: Iterable[T], group: Callable[[T], Hashable]) -> list[T]:
+    """The first of each group, then the second of each, and so on."""
+    groups: dict[Hashable, list[T]] = defaultdict(list)
+    for item in items:
+        groups[group(item)].append(item)
+    return [item for item in chain(*zip_longest(*groups.values())) if item is not None]
 
 
 def by_id(ids: list[int]) -> list[Belief]:

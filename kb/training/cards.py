@@ -31,16 +31,24 @@ def card(question: Question) -> Card:
     topic = question.topic
     if topic.kind in (Kind.CLAIM, Kind.SEED) and (belief := explanations.belief_of(topic.claim)):
         why = explanations.explain(belief, QUOTES)
-        quotes = why.quotes or ([] if why.premises or belief.object else names.sentences(belief.subject.name, QUOTES))
+        quotes = why.quotes if belief.object else _with_mentions(why.quotes, belief.subject_id)
         correctable = not belief.object and question.lane == Question.Lane.QUEUE
         return Card(question, belief.sentence, why, quotes, [], _other_categories(topic) if correctable else [])
     examples = list(lists.find(question.examples).values())
     return Card(question, say([topic])[0], None, _quotes(topic, examples), examples, [])
 
 
+def _with_mentions(quotes: list[evidence.Quote], concept: str) -> list[evidence.Quote]:
+    """Where the evidence is thin, other sentences show what the name means."""
+    shown = {quote.text for quote in quotes}
+    more = names.sentences(concept, QUOTES) if len(quotes) < QUOTES - 1 else []
+    return [*quotes, *(quote for quote in more if quote.text not in shown)][:QUOTES]
+
+
 def _quotes(topic: Topic, examples: list[Belief]) -> list[evidence.Quote]:
     if topic.kind == Kind.MERGE:
-        return [quote for name in (topic.first, topic.second) for quote in names.sentences(name, 2)]
+        quotes = names.sentences(topic.concepts[0])
+        return sorted(quotes, key=lambda quote: (topic.second, "subject") not in quote.pieces)[:QUOTES]
     cited = ([each for each in belief.reasons.evidence if each.pattern == topic.first] for belief in examples)
     return evidence.quoted([matching[0] for matching in cited if matching])
 

@@ -11,6 +11,7 @@ from math import log1p
 from statistics import fmean
 from typing import NamedTuple
 
+from kb.browsing.lessons import PATTERN_READERS
 from kb.models.concepts import fold
 from kb.models.training import Kind, Topic
 from learners.outcome import Finding, Obstacle, Outcome, Stage
@@ -101,7 +102,8 @@ def _seeds(outcome: Outcome) -> Iterator[Asked]:
 
 def _general(outcome: Outcome, believed: list[Finding]) -> Iterator[Asked]:
     """Patterns and rules, by the beliefs that rest on them."""
-    shares = {Topic(Kind.PATTERN, each.predicate, each.text): each.precision for each in outcome.features}
+    patterns = (each for each in outcome.features if each.reader in PATTERN_READERS)
+    shares = {Topic(Kind.PATTERN, each.predicate, each.text): each.precision for each in patterns}
     shares |= {Topic(Kind.RULE, rule.predicate, rule.text): rule.confidence for rule in outcome.rules}
     resting: dict[Topic, list[Finding]] = defaultdict(list)
     for finding in believed:

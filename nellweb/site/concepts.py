@@ -18,7 +18,6 @@ from nellweb.site.queries import CursorField, Query
 from nellweb.site.references import claim_url, predicate_or_404
 
 SUGGESTED, FOUND = 8, 50
-SENTENCES = 8
 
 
 class After(Query):
@@ -47,12 +46,14 @@ def concept(request: Request, id: str) -> HttpResponse:
     if found.id != id:
         return redirect("concept", found.id)
     about, page = lists.about(id), lists.pointing_at(id, **After(request.GET).chosen)
-    pointing = [belief for belief in page.beliefs if belief.subject_id != id]
+    beliefs = list(dict.fromkeys([*about, *page.beliefs]))
+    listed = page.beliefs if "after" in request.GET else beliefs
     context = {
         "concept": found,
-        "beliefs": about if "after" not in request.GET else [],
-        "page": page._replace(beliefs=pointing),
-        "graph": graph.neighbourhood(found, [*about, *pointing]),
+        "held": [belief for belief in listed if belief.held],
+        "others": sorted((belief for belief in listed if not belief.held), key=lambda belief: -belief.confidence),
+        "page": page,
+        "graph": graph.neighbourhood(found, beliefs),
         "identity": identities.identity(found),
         "predicates": Predicate.objects.live().only("name", "kind"),
     }
@@ -61,8 +62,8 @@ def concept(request: Request, id: str) -> HttpResponse:
 
 def merge_choices(request: Request) -> HttpResponse:
     this = get_object_or_404(Concept, id=request.GET.get("concept", ""))
-    matches = [match for match in names.search(request.GET.get("q", ""), SUGGESTED) if match.concept != this]
-    choices = [(match, identities.merge_of(this, match.name, match.concept)) for match in matches]
+    matches = [match for match in names.search(request.GET.get("q", ""), SUGGESTED) if match.id != this.id]
+    choices = [(match, identities.merge_of(this, match)) for match in matches]
     return render(request, "concepts/concept.html#merges", {"choices": choices})
 
 
@@ -79,12 +80,19 @@ def ask(request: Request) -> HttpResponse:
 
 
 def name(request: Request) -> HttpResponse:
-    text = tidy(request.GET.get("name", ""))
-    context = {"name": text, "quotes": names.sentences(text, SENTENCES)}
+    """The sentences of the concept `id`, or else of the name's likeliest meaning."""
+    text, id = tidy(request.GET.get("name", "")), request.GET.get("id", "")
     if request.htmx:
-        return render(request, "concepts/name.html#sentences", context)
-    meanings = Concept.objects.filter(id__in=concepts.by_name([text], any_case=True)[text])
-    return render(request, "concepts/name.html", context | {"meanings": meanings})
+        return render(request, "concepts/name.html#sentences", {"quotes": names.sentences(id)})
+    meanings = names.meanings(text)
+    id = id or next((match.id for match in meanings), "")
+    context = {
+        "name": text,
+        "quotes": names.sentences(id),
+        "meant": next((match for match in meanings if match.id == id), None),
+        "others": [match for match in meanings if match.id != id],
+    }
+    return render(request, "concepts/name.html", context)
 
 
 def document(request: Request, key: str) -> HttpResponse:

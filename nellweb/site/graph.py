@@ -1,14 +1,13 @@
 """A concept's neighbourhood, laid out for `concepts/graph.html`: categories above it, and relations on either side."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, zip_longest
 from math import ceil
 from typing import NamedTuple
 
 from django.urls import reverse
 from django.utils.text import Truncator
 
+from kb.browsing.lists import taking_turns
 from kb.models import Belief, Concept
 from learners.ontology import words_of
 from nellweb.site.references import claim_url
@@ -88,8 +87,5 @@ def _node(x: float, y: float, name: str, url: str, style: str = "") -> Node:
 
 def _varied(relations: list[Belief]) -> list[Belief]:
     """Every predicate gets a link before any gets a second."""
-    by_predicate = defaultdict(list)
-    for belief in relations:
-        by_predicate[belief.predicate_id].append(belief)
-    chosen = list(filter(None, chain(*zip_longest(*by_predicate.values()))))[:MOST_NEIGHBOURS]
+    chosen = taking_turns(relations, lambda belief: belief.predicate_id)[:MOST_NEIGHBOURS]
     return sorted(chosen, key=lambda belief: belief.predicate.position)

@@ -19,6 +19,12 @@ from kb.models.beliefs import Claiming
 from learners.ontology import words_of
 from nellweb.site import references
 
+SLOTS = {
+    "_": '<span class="slot">_</span>',
+    "{subject}": '<span class="slot">X</span>',
+    "{object}": '<span class="slot object">Y</span>',
+}
+
 register = template.Library()
 register.filter("token", references.token)
 register.filter("element_id", references.element_id)
@@ -35,8 +41,9 @@ def icon(name: str, tone: str = "") -> SafeString:
 
 @register.simple_tag
 def gauge(share: float, style: str = "") -> SafeString:
-    bar = '<svg aria-hidden="true"><rect width="{}" height="100%"/></svg>'
-    return format_html(f'<span class="gauge {{}}">{bar}<span>{{}}</span></span>', style, f"{share:.0%}", percent(share))
+    """For estimates, which are never shown as certain."""
+    bar = '<span class="gauge {}"><svg aria-hidden="true"><rect width="{}" height="100%"/></svg><span>{}</span></span>'
+    return format_html(bar, style, f"{share:.0%}", percent(min(share, 0.99)))
 
 
 @register.simple_tag(takes_context=True)
@@ -54,12 +61,17 @@ def open_disputes() -> int:
 @register.filter
 def slots(pattern: str) -> SafeString:
     """A pattern with its gaps marked."""
-    return mark_safe(re.sub(r"(?<!\w)_(?!\w)", '<span class="slot">_</span>', escape(pattern)))
+    return mark_safe(re.sub(r"\{subject\}|\{object\}|(?<!\w)_(?!\w)", lambda gap: SLOTS[gap[0]], escape(pattern)))
 
 
 @register.filter
 def match_url(match: Match) -> str:
-    return concept_url(match.concept) if match.concept else f"{reverse('name')}?{urlencode({'name': match.name})}"
+    return concept_url(match) if match.stored else sentences_url(match)
+
+
+@register.filter
+def sentences_url(concept: Concept | Match) -> str:
+    return f"{reverse('name')}?{urlencode({'name': concept.name, 'id': concept.id})}"
 
 
 @register.filter
@@ -83,7 +95,7 @@ def phrase(predicate: Predicate) -> SafeString:
 
 
 @register.filter
-def concept_url(concept: Concept) -> str:
+def concept_url(concept: Concept | Match) -> str:
     return reverse("concept", args=[concept.id])
 
 
