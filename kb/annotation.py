@@ -79,7 +79,7 @@ def _spans(text: str) -> Iterator[tuple[int, int, list[str]]]:
             if name.endswith("s") and tags[last] != Tag.NAME:
                 names += [ending.sub(singular, each) for each in names for ending, singular in _PLURALS]
             yield start, ends[last], names
-        opens = tags[first] == Tag.STOP or (opens and tags[first] in (Tag.QUOTE, Tag.OPEN))
+        opens = tags[first] == Tag.STOP or (opens and tags[first] >= Tag.COMMA)
 
 
 def _known(ids: set[str]) -> set[str]:

@@ -97,10 +97,10 @@ def triples(content: bytes, name: str, syntax: str) -> Iterator[Triple]:
         lines = (n for n, line in enumerate(re.split(r"\r\n?|\n", source), 1) if line.strip()[:1] not in ("", "#"))
         quads = ox.parse(source, ox.RdfFormat.from_extension(syntax), base_iri="urn:file:")
         for number, quad in enumerate(quads, 1):
-            object = quad.object
-            language = (object.language or "") if isinstance(object, ox.Literal) else None
+            value = quad.object
+            language = (value.language or "") if isinstance(value, ox.Literal) else None
             line = next(lines, number) if syntax in ("nt", "nq") else number
-            yield Triple(line, text(quad.subject), quad.predicate.value, text(object), language)
+            yield Triple(line, text(quad.subject), quad.predicate.value, text(value), language)
     except (SyntaxError, expat.ExpatError) as error:
         raise InputError(f"{name} is not valid RDF: {getattr(error, 'msg', error)}") from error
 

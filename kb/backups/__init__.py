@@ -2,5 +2,5 @@
 
 manifest.json      the format, the migrations applied, and each table's columns
 tables/NAME.jsonl  a JSON array for each row
-corpus/...         the corpus store, less what the learner rebuilds
+corpus/...         the corpus store
 """

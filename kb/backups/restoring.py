@@ -110,6 +110,7 @@ def _load_tables(archive: ZipFile, manifest: Manifest) -> None:
     models = [
         each for each in state.apps.get_models(include_auto_created=True) if each._meta.db_table in manifest.tables
     ]
+    connection.check_constraints()  # On PostgreSQL this defers them again, after migrations made some immediate.
     for model in models:
         _load_rows(archive, model, manifest.tables[model._meta.db_table])
     connection.check_constraints()

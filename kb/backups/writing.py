@@ -21,8 +21,6 @@ from kb.store import corpus_store
 from learners.corpus import store
 from learners.errors import InputError
 
-CACHES = ("directory",)
-"""Folders of the store that the learner rebuilds exactly. Vectors would differ a little, so they are kept."""
 ATTEMPTS = 5
 """A job may rewrite a shard between our reading its row and our copying its files."""
 
@@ -77,10 +75,10 @@ def _archive(path: Path) -> None:
 
 
 def _copy_store(archive: ZipFile) -> None:
+    """The live shards, and the subfolders: text that is still to be read, and what the learner has worked out."""
     folder = corpus_store().folder
     needed = dict.fromkeys(_needed(folder))
-    others = (path for path in folder.glob("*/**/*") if path.relative_to(folder).parts[0] not in CACHES)
-    for path in [*needed, *sorted(path for path in others if path not in needed and path.is_file())]:
+    for path in [*needed, *sorted(path for path in folder.glob("*/**/*") if path not in needed and path.is_file())]:
         if path.suffix == ".tmp" and path.parent.parent == folder:
             continue
         try:

@@ -11,6 +11,7 @@ from ninja import Field, Query, Router, Schema
 from kb import changes, evidence, exports
 from kb.browsing import explanations
 from kb.exports.records import EXPLAINED_COLUMNS, BeliefRecord, Reference, record_of, records
+from kb.models import Predicate
 from learners.snapshot import Claim
 from nellweb.api.guard import VIEWER, Request
 from nellweb.api.parameters import Number, Page, Paging, Text, page
@@ -46,6 +47,12 @@ class Download(Filters):
     format: Formats = "tsv"
 
 
+class Claimed(Schema):
+    predicate: Text
+    subject_id: Text
+    object_id: Text = ""
+
+
 class Turn(Schema):
     before: str
     after: str
@@ -71,15 +78,15 @@ def list_beliefs(request: Request, asked: Query[Listing]) -> dict[str, object]:
     by_status = len(statuses) > 1 and statuses != exports.statuses_of(())
     surest = ("predicate_id", *["status"] * by_status, "-confidence", "id")
     order = changes.CLAIM_ORDER if asked.order == "claim" else surest
+    if asked.status and not asked.concept and order == surest:  # Given the predicates, it seeks where it would sort.
+        beliefs = beliefs.filter(predicate__in=list(Predicate.objects.live().values_list("pk", flat=True)))
     return page(beliefs, order, asked, partial(records, most_quotes=asked.evidence), EXPLAINED_COLUMNS)
 
 
 @router.get("/belief", response=Explained)
-def get_belief(
-    request: Request, predicate: Query[Text], subject_id: Query[Text], object_id: Query[Text] = ""
-) -> object:
+def get_belief(request: Request, asked: Query[Claimed]) -> object:
     """Why NELL holds a claim, or why it does not. A claim that no reader proposed has an empty status."""
-    if not (belief := explanations.belief_of(Claim(predicate, subject_id, object_id))):
+    if not (belief := explanations.belief_of(Claim(asked.predicate, asked.subject_id, asked.object_id))):
         raise Http404("NELL knows no such predicate or concept, or the predicate takes another number of concepts.")
     why = explanations.explain(belief, 0)
     return {

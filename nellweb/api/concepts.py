@@ -60,8 +60,9 @@ def list_concepts(request: Request, asked: Query[Paging]) -> object:
 @router.get("/concepts/search", response=Page[ConceptOut])
 def search_concepts(request: Request, asked: Query[Search]) -> object:
     """The best matches, on one page: whole names first, and then the most mentioned."""
-    found = [match.concept for match in names.search(asked.q, asked.limit) if match.concept]
-    return {"items": _described(found), "next": None}
+    ids = [match.id for match in names.search(asked.q, names.SCANNED) if match.stored][: asked.limit]
+    found = concepts.by_id(ids)
+    return {"items": _described(list(dict.fromkeys(found[id] for id in ids))), "next": None}
 
 
 @router.get("/concept", response=ConceptOut)

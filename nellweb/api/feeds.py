@@ -26,6 +26,10 @@ class Since(Schema):
     limit: int = Field(1000, ge=1, le=10_000)
 
 
+class Following(Schema):
+    predicate: Text = ""
+
+
 class Changes(Schema):
     items: list[changes.Update]
     cursor: str = Field(description="Keep it with the mirror, and send it next time.")
@@ -44,9 +48,9 @@ def list_changes(request: Request, asked: Query[Since]) -> object:
 
 
 @router.get("/feed.atom", openapi_extra={"responses": {200: {"content": {ATOM: {"schema": {"type": "string"}}}}}})
-def atom_feed(request: Request, predicate: Query[Text] = "") -> HttpResponse:
+def atom_feed(request: Request, asked: Query[Following]) -> HttpResponse:
     """The facts that NELL has come to believe most lately. A feed reader can send the token as its password."""
-    lately = Belief.objects.lately().named()
+    lately, predicate = Belief.objects.lately().named(), asked.predicate
     beliefs = list((lately.filter(predicate=predicate_named(predicate)) if predicate else lately)[:ENTRIES])
     times = dict(Iteration.objects.filter(pk__in={each.promoted for each in beliefs}).values_list("pk", "finished"))
     title, address = f"NELL has learned{predicate and ': '}{predicate}", request.build_absolute_uri()

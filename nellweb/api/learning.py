@@ -36,6 +36,10 @@ class IterationOut(Schema):
     notes: list[str]
 
 
+class Length(Schema):
+    iterations: int | None = Field(None, ge=1, le=1000)
+
+
 @router.get("/status", response=StatusOut)
 def get_status(request: Request) -> object:
     return overview()
@@ -48,9 +52,9 @@ def list_iterations(request: Request, asked: Query[Paging]) -> object:
 
 
 @router.post("/run", response=StatusOut, auth=TRAINER)
-def run(request: Request, iterations: int | None = Query(None, ge=1, le=1000)) -> object:  # type: ignore[type-arg]
+def run(request: Request, asked: Query[Length]) -> object:
     """End a pause, and learn until beliefs settle, or for so many iterations. A run that is under way carries on."""
-    runs.start(iterations)
+    runs.start(asked.iterations)
     return overview()
 
 
