@@ -14,6 +14,9 @@ env = environ.Env()
 NELL_HOME = Path(env.str("NELL_HOME", default="") or "nell-data").expanduser().resolve()
 NELL_THRESHOLD = env.float("NELL_THRESHOLD", default=None)
 NELL_WORKERS = env.int("NELL_WORKERS", default=None)
+NELL_ALLOW_PRIVATE = env.list("NELL_ALLOW_PRIVATE", default=[])
+NELL_CRAWL_DELAY = env.float("NELL_CRAWL_DELAY", default=1.0)
+NELL_CONTACT = env.str("NELL_CONTACT", default="")
 REDIS_URL = env.str("REDIS_URL", default="")
 
 if database_url := env.str("DATABASE_URL", default=""):

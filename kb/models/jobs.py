@@ -10,6 +10,9 @@ class JobQuerySet(models.QuerySet["Job"]):
     def open(self) -> Self:
         return self.filter(status__in=[Job.Status.PENDING, Job.Status.RUNNING])
 
+    def ready(self) -> Self:
+        return self.open().exclude(due__gt=timezone.now())
+
 
 class Job(models.Model):
     """Creating a row is all it takes to have the work done. `kb.jobs.kinds` lists the kinds."""
@@ -30,6 +33,7 @@ class Job(models.Model):
     step = models.TextField(default="", help_text="What it is doing now.")
     error = models.TextField(default="")
     created = models.DateTimeField(default=timezone.now)
+    due = models.DateTimeField(null=True, help_text="If set, it is not sent to a worker before then.")
 
     objects: ClassVar = JobQuerySet.as_manager()
 

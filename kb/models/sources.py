@@ -14,6 +14,15 @@ class Source(models.Model):
     location = models.TextField(unique=True, help_text="An absolute path or a URL.")
     name = models.TextField(help_text="What to show.")
     added = models.DateTimeField(default=timezone.now)
+    fields = models.JSONField(default=dict, help_text="Which of a record's fields is its text, title or date.")
+    every = models.IntegerField(null=True, help_text="Seconds between visits. 0 is never, and null the usual.")
+    visited = models.DateTimeField(null=True, help_text="When the last visit began.")
+    due = models.DateTimeField(null=True, db_index=True, help_text="When the next will. Null during one.")
+    prune = models.BooleanField(default=False, help_text="Whether a deleted file takes its text with it.")
+    crawl = models.BooleanField(default=False, help_text="Whether the links of pages are followed.")
+    scope = models.TextField(default="", help_text="What a link must start with, if the user said.")
+    budget = models.IntegerField(default=1000, help_text="The most pages. For a feed, the most new ones in a visit.")
+    ranked = models.IntegerField(default=0, help_text="The iteration by whose beliefs its pages have their merit.")
 
     def __str__(self) -> str:
         return self.name
@@ -38,12 +47,24 @@ class File(models.Model):
     reason = models.TextField(default="")
     documents = models.IntegerField(null=True, help_text="How many it holds. Null until it has been parsed.")
     omissions = models.JSONField(default=list, help_text="The name, reason and choices of each skipped part.")
+    fields = models.JSONField(default=dict, help_text="Those that it is read by. Its next version inherits them.")
+    missing = models.BooleanField(default=False, help_text="Gone from its folder, though its text is kept.")
 
     class Meta:
         indexes = [models.Index(fields=["path"], name="file_path")]
 
     def __str__(self) -> str:
         return self.name
+
+
+class Exclusion(models.Model):
+    """What someone removed from a source, which later visits must not bring back."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="exclusions")
+    what = models.TextField(help_text="A document's key, or a file's path.")
+
+    def __str__(self) -> str:
+        return self.what
 
 
 class Shard(models.Model):
