@@ -17,7 +17,8 @@ class Page(models.Model):
     found = models.DateTimeField(default=timezone.now)
 
     wanted = models.BooleanField(default=True, help_text="Whether this visit has yet to ask for it.")
-    landing = models.TextField(help_text="Where its redirects led, or have led so far.")
+    landing = models.TextField(help_text="Where it was last found, after redirects.")
+    hop = models.TextField(default="", help_text="Where this visit's redirects have led so far.")
     origin = models.TextField(help_text="Of the host to be asked next.")
     redirects = models.IntegerField(default=0, help_text="Followed in this visit.")
     tries = models.IntegerField(default=0, help_text="Made in this visit, and answered with a plea to come back.")
