@@ -30,7 +30,7 @@ class Match(NamedTuple):
 
 
 def search(typed: str, most: int) -> list[Match]:
-    """By how any of a concept's names starts, ignoring case and accents. Whole matches first, then the most mentioned."""
+    """By how any of its names starts, ignoring case and accents. Whole matches first, then the most mentioned."""
     from learners.corpus import directory  # It brings in polars, which most commands never need.
 
     if not (typed := tidy(typed)[:LONGEST_NAME]):

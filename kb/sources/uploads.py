@@ -3,15 +3,16 @@
 import shutil
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from uuid import uuid4
 
-from django.conf import settings
 from django.core.files import File as Content
 from django.core.files.storage import FileSystemStorage
 
-from kb.models import File, Job, Source, State
-from kb.sources.adding import Added, add_path
+from kb.models import File, Source
+from kb.sources import spool
+from kb.sources.adding import Added, add_path, read_again
+from kb.sources.options import Options
+from kb.sources.web import visits
 from learners.errors import InputError
 
 LONGEST_NAME = 60
@@ -20,26 +21,25 @@ GRACE = 60
 """Seconds for which an upload is left alone after its last write, while its files are being listed."""
 
 
-def add_upload(files: Sequence[Content]) -> Added:
+def add_upload(files: Sequence[Content], options: Options | None = None) -> Added:
     if not files:
         raise InputError("Choose a file first.")
-    folder = _uploads() / uuid4().hex
+    folder = spool.uploads() / uuid4().hex
     storage = FileSystemStorage(folder)
     names = [storage.save(_safe(file.name or ""), file) for file in files]
     folder.touch()
     name = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
-    return add_path(folder, name=name, kind=Source.Kind.UPLOAD)
+    return add_path(folder, options, name=name, kind=Source.Kind.UPLOAD)
 
 
 def choose_text_field(file: File, field: str) -> None:
-    """Read an uploaded file again, now that someone has said which field of its records is the text."""
-    if file.source.kind != Source.Kind.UPLOAD or field not in dict(choices(file)):
+    """Read a file again, now that someone has said which field of its records is the text."""
+    if field not in dict(choices(file)):
         raise InputError("That is not one of the choices for this file.")
-    with State.locked():
-        again = File.objects.create(
-            source=file.source, path=file.path, name=file.name, size=file.size, version="chosen"
-        )
-        Job.objects.create(kind="read", arguments={"files": [again.pk], "fields": {"text": field}})
+    if file.source.kind == Source.Kind.WEB:
+        visits.add_url(file.source.location, Options(fields={"text": field}))
+    else:
+        read_again(file, {"text": field})
 
 
 def choices(file: File) -> list[tuple[str, str]]:
@@ -49,15 +49,11 @@ def choices(file: File) -> list[tuple[str, str]]:
 
 def tidy() -> None:
     """Delete the uploads that nothing will read again, so that removed text does not linger."""
-    for folder in _uploads().glob("*"):
+    for folder in spool.uploads().glob("*"):
         if time.time() - folder.stat().st_mtime > GRACE:
             files = File.objects.filter(source__location=str(folder.resolve()))
             if not any(file.outcome == File.Outcome.PENDING or choices(file) for file in files):
                 shutil.rmtree(folder, ignore_errors=True)
-
-
-def _uploads() -> Path:
-    return Path(settings.NELL_HOME, "corpus", "uploads")
 
 
 def _safe(name: str) -> str:

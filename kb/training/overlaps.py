@@ -12,8 +12,8 @@ from learners.ontology import Ontology
 from learners.outcome import Finding, Obstacle
 from learners.snapshot import Claim
 
-WELL_SUPPORTED = 0.65
-"""The least mean score, from two readers or more."""
+WELL_SUPPORTED = 0.55
+"""The least mean score, from two readers or more. They learn from the exclusion, so they seldom score it higher."""
 MOST_PAIRS = 20
 
 

@@ -117,7 +117,8 @@ for (const name of ["htmx:sendError", "htmx:responseError"]) {
   });
 }
 
-// On a phone, the navigation scrolls sideways.
-all(".side [aria-current], .tabs [aria-current]").forEach((link) => {
-  link.parentElement.scrollLeft = link.offsetLeft - link.parentElement.clientWidth / 3;
-});
+// On a phone, the navigation and the graph scroll sideways, and start with what matters in the middle.
+for (const element of all(".side [aria-current], .tabs [aria-current], .graph")) {
+  const [inner, outer] = [element, element.parentElement].map((each) => each.getBoundingClientRect());
+  element.parentElement.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
+}
