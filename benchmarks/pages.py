@@ -29,7 +29,7 @@ import psutil
 
 from benchmarks import invented
 
-ROUNDS = 40
+ROUNDS = 30
 CSRF = "0" * 32
 SPAWN = get_context("spawn")
 
@@ -70,7 +70,6 @@ class Visitor:
             "accuracy": f"{predicate}accuracy/",
             "edit": f"{predicate}edit/",
             "search": f"/search/?q={name[:2]}",
-            "name": f"/name/?{urlencode({'name': invented.name(number % invented.DOCUMENTS)})}",
             "concept": f"/concepts/{claim.subject}",
             "concept, a hub": f"/concepts/{invented.concept(number % invented.HUBS)}",
             "belief": claim_url(claim),

@@ -16,6 +16,7 @@ from learners.errors import InputError
 
 PAGE = 30
 RECENT = 6
+DECISION = "decision"
 
 
 class Step(NamedTuple):
@@ -29,7 +30,7 @@ class Step(NamedTuple):
     change: Change | None = None
     more: int = 0
     standing: bool = True
-    channel: str = ""
+    channel: str = DECISION
 
 
 def steps(before: int | None = None, user: User | None = None) -> list[Step]:
@@ -38,9 +39,10 @@ def steps(before: int | None = None, user: User | None = None) -> list[Step]:
     return _steps(list((changes.filter(pk__lt=before) if before else changes)[:PAGE]))
 
 
-def recent(user: User) -> list[Step]:
-    """The trainer's last answers that still stand, and last skips."""
-    answered = [step for step in _steps(list(_changes(user)[:PAGE])) if step.standing][:RECENT]
+def recent(user: User, lane: str) -> list[Step]:
+    """The trainer's last skips, and last answers in this lane that still stand. So no key undoes a whole table."""
+    channels = (lane, DECISION) if lane == Question.Lane.QUEUE else (lane,)
+    answered = [step for step in _steps(list(_changes(user)[:PAGE])) if step.standing and step.channel in channels]
     skips = list(Turn.objects.filter(user=user, skipped=True).order_by("-pk")[:RECENT])
     sentences = say([turn.topic for turn in skips])
     skipped = [Step(turn.at, turn.topic, sentence, None) for turn, sentence in zip(skips, sentences, strict=True)]

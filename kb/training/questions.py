@@ -12,7 +12,7 @@ from django.utils import timezone
 from kb import bulk
 from kb.browsing import lists
 from kb.jobs import leases
-from kb.models import Job, Status
+from kb.models import Job, Predicate, Status
 from kb.models.training import Decision, Kind, Question, Topic, Turn
 from kb.training import audits, overlaps, worth
 from learners.outcome import Outcome
@@ -72,7 +72,7 @@ def next_for(user: User, lane: str, predicate: str = "") -> Question | None:
 def again(user: User, lane: str, topic: Topic) -> Question | None:
     """A question whose answer was just undone, even if an iteration has dropped it since."""
     question = Question.objects.filter(lane=lane, key=topic.key).first()
-    question = question or Question(key=topic.key, about=topic.text, lane=lane, cited="[]")
+    question = question or Question(key=topic.key, about=topic.text, lane=lane, predicate=topic.predicate, cited="[]")
     return question if open_among([question]) and _take(user, topic) else None
 
 
@@ -91,11 +91,13 @@ def unskip(user: User, topics: Collection[Topic] | None = None) -> None:
 def open_among(questions: Sequence[Question]) -> list[Question]:
     decided = Decision.standing().filter(key__in=[each.key for each in questions])
     keys = set(decided.values_list("key", flat=True))
+    live = {"", *Predicate.objects.live().values_list("name", flat=True)}
     beliefs = lists.find(each.topic.claim for each in questions if (each.lane, each.topic.kind) in WHILE_OPEN)
 
     def is_open(question: Question) -> bool:
         statuses, belief = WHILE_OPEN.get((question.lane, question.topic.kind)), beliefs.get(question.topic.claim)
-        return question.key not in keys and (statuses is None or bool(belief and belief.status in statuses))
+        unanswered = statuses is None or bool(belief and belief.status in statuses)
+        return unanswered and question.key not in keys and question.predicate in live
 
     return list(filter(is_open, questions))
 

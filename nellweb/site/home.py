@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from zlib import crc32
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -28,13 +29,13 @@ CONTROLS: dict[str, Callable[[], object]] = {
 
 def home(request: Request) -> HttpResponse:
     state = State.get()
-    part = request.GET.get("part")
+    part, seen = request.GET.get("part"), request.GET.get("seen")
     if part == "activity":
-        return render(request, "home.html#activity", _activity(state))
-    if part and request.GET.get("seen") == str(state.sequence):
-        return HttpResponse(status=204)
-    if part:
-        return render(request, "home.html#knowledge", _knowledge(state))
+        context = _activity(state)
+        return _unchanged() if seen == context["shown"] else render(request, "home.html#activity", context)
+    if part == "knowledge":
+        current = seen == str(state.sequence)
+        return _unchanged() if current else render(request, "home.html#knowledge", _knowledge(state))
     return render(request, "home.html", _activity(state) | _knowledge(state))
 
 
@@ -46,13 +47,18 @@ def control(request: Request) -> HttpResponse:
     return render(request, "home.html#activity", _activity(State.get())) if request.htmx else back(request)
 
 
+def _unchanged() -> HttpResponse:
+    """Then htmx leaves the part alone, and no button is replaced in the middle of a click."""
+    return HttpResponse(status=204)
+
+
 def _activity(state: State) -> dict[str, Any]:
-    return {
-        "state": state,
+    context = {
         "activity": runs.activity(),
         "last_run": Run.objects.order_by("pk").last(),
         "ready": state.documents and Predicate.objects.live().exclude(seed_count=0, approved_count=0).exists(),
     }
+    return context | {"state": state, "shown": str(crc32(repr((context, state.iteration, state.words)).encode()))}
 
 
 def _knowledge(state: State) -> dict[str, Any]:

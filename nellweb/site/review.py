@@ -45,7 +45,7 @@ def _session(request: Request, lane: str) -> HttpResponse:
         "auditing": lane == Question.Lane.AUDIT,
         "only": predicate,
         "card": question and cards.card(question),
-        "recent": history.recent(request.user),
+        "recent": history.recent(request.user, lane),
         "message": message,
     }
     if context["auditing"] and question:

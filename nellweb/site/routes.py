@@ -60,6 +60,7 @@ urlpatterns = [
     page("predicates/<name>/remove/", ontology.remove, Role.TRAINER, "remove"),
     page("sources/", sources.sources, Role.TRAINER, "sources"),
     page("sources/add/", sources.add, Role.TRAINER, "add"),
+    page("sources/add-address/", sources.add_address, Role.TRAINER, "add-address"),
     page("sources/<int:id>/", sources.source, Role.TRAINER, "source"),
     page("files/<int:id>/", sources.file, Role.TRAINER, "file"),
     # Administering

@@ -1,6 +1,7 @@
 """Text in and beliefs out. Files arrive by upload alone: the site never reads a path that someone names."""
 
 from django.contrib import messages
+from django.core.files import File as Content
 from django.core.files.base import ContentFile
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,8 +10,10 @@ from django.views.decorators.http import require_POST
 
 from kb import exports
 from kb.browsing import documents
-from kb.models import HELD, File, Occurrence, Predicate, Source, State, Status
+from kb.models import HELD, File, Job, Occurrence, Predicate, Source, State, Status
 from kb.sources import removal, uploads
+from kb.sources.options import Options
+from kb.sources.web import visits
 from learners.errors import InputError
 from nellweb.site.guard import Request
 from nellweb.site.queries import Before
@@ -26,18 +29,23 @@ def sources(request: Request) -> HttpResponse:
         "sources": found[:PAGE],
         "page": {"next": found[PAGE - 1].pk if len(found) > PAGE else None},
         "state": State.get(),
-        "busy": File.objects.filter(outcome=File.Outcome.PENDING).exists(),
+        "busy": Job.objects.open().exclude(kind="iterate").exists(),
     }
     return render(request, "sources/sources.html#list" if request.htmx else "sources/sources.html", context)
 
 
 @require_POST
 def add(request: Request) -> HttpResponse:
-    files = list(request.FILES.getlist("files"))
+    files: list[Content] = list(request.FILES.getlist("files"))
     if text := request.POST.get("text", "").strip():
-        uploads.add_upload([*files, ContentFile(text.encode(), f"{' '.join(text.split()[:6]).replace('/', ' ')}.txt")])
-    else:
-        uploads.add_upload(files)
+        files.append(ContentFile(text.encode(), f"{' '.join(text.split()[:6]).replace('/', ' ')}.txt"))
+    uploads.add_upload(files)
+    return redirect("sources")
+
+
+@require_POST
+def add_address(request: Request) -> HttpResponse:
+    visits.add_url(request.POST.get("address", ""), Options(crawl="crawl" in request.POST))
     return redirect("sources")
 
 

@@ -40,7 +40,7 @@ def judge(request: Request) -> HttpResponse:
     if pressed and (said := answers.own_verdict(claims[0], true, request.user)):
         history.withdraw([said], request.user)
         return _done(request, "Your verdict is withdrawn.", claims)
-    given = [verdicts.Verdict(claim, true) for claim in claims]
+    given = [verdicts.Verdict(claim, true, request.POST.get("document", "")[:16]) for claim in claims]
     try:
         answered = answers.judge(given, request.user, channel="site", replace="replace" in request.POST)
     except verdicts.ConflictError as error:

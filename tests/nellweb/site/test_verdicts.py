@@ -55,3 +55,8 @@ def test_verdicts_come_from_a_spreadsheet_too():
     page = visitor("trainer").post("/verdicts/table/", {"file": table}, follow=True).text
     assert "mine.csv, line 3: Unknown predicate" in page
     assert statuses()["Mordor city"] == "rejected"
+
+
+def test_the_undo_key_of_the_queue_never_reaches_a_step_made_elsewhere():
+    press("trainer", "no", "Mordor city")
+    assert visitor("trainer").get("/review/").context["recent"] == []
