@@ -132,8 +132,8 @@ class Dispatcher:
         connection.close()
 
     def _sweep(self) -> bool:
-        """Send what is pending or abandoned. Returns whether any job is open."""
-        jobs = list(Job.objects.open().order_by("pk").values_list("pk", "holder", "kind", "status"))
+        """Send what is pending or abandoned. Returns whether any job is open and due."""
+        jobs = list(Job.objects.ready().order_by("pk").values_list("pk", "holder", "kind", "status"))
         if any(status == Job.Status.RUNNING for *_, status in jobs):
             leases.release_abandoned()
         pending = [

@@ -69,6 +69,10 @@ def start_if_due() -> None:
             _queue_iteration(Run.objects.create())
 
 
+def can_learn(state: State) -> bool:
+    return not state.paused and not _lack(state)
+
+
 def pause() -> None:
     """Let the iteration under way finish, and begin no other until `resume` or `start`."""
     with State.locked() as state:
@@ -132,7 +136,7 @@ def _abandoned() -> bool:
 def _lack(state: State) -> str:
     if not Label.objects.standing().filter(true=True).exists():
         return "There are no seeds to learn from. Load an ontology that has some: `nell ontology load FILE`."
-    if not state.documents:
+    if not state.documents and not state.iteration:  # With all text removed, there are still beliefs to retract.
         return "There is no text to learn from. Add some: `nell add PATH`."
     return ""
 

@@ -15,7 +15,7 @@ from django.db.models import Count, Q
 from kb import bulk
 from kb.jobs import leases
 from kb.models import Change, Document, File, Job, Occurrence, Shard, State
-from kb.sources import removal
+from kb.sources import compaction, removal
 from kb.store import corpus_store
 from learners.corpus import document
 
@@ -23,6 +23,7 @@ SHARD_CHARACTERS = 6_000_000
 """Large enough for array code to pay, and small enough to index in seconds."""
 SHARD_DOCUMENTS = 8000
 """Their rows are written in one transaction, which must stay short."""
+EMPTIED = ("It is empty.", "It holds no text.", "It has no text.")
 
 
 class Entry(NamedTuple):
@@ -73,7 +74,7 @@ def index(job: Job, report: Callable[[str], None]) -> None:
     entries = msgspec.msgpack.decode(path.read_bytes(), type=list[Entry])
     while not _try_index(job, entries):
         report("Another job stored some of these documents first")
-    path.unlink()
+    path.unlink(missing_ok=True)
 
 
 def give_up(state: State, job: Job, reason: str) -> None:
@@ -88,14 +89,14 @@ def _try_index(job: Job, parcel: list[Entry]) -> bool:
     shard = corpus_store().write([entry.document for entry in new.values()]) if new else None
     with State.locked() as state:
         leases.renew(job)
-        if _sort_out(parcel) != (entries, new):
+        if _sort_out(parcel) != (entries, new) or (shard and not compaction.is_stored(shard.name)):
             if shard:
-                removal.discard_shard(shard.name)
+                compaction.discard_shard(shard.name)
             return False
         revived = removal.revive(state, {entry.document.key for entry in entries} - new.keys())
         if shard:
             Shard.objects.get_or_create(name=shard.name, defaults={"words": sum(shard.words.values())})
-            removal.merge_small_shards()
+            compaction.merge_small_shards()
             rows = [
                 (key, shard.name, _storable(new[key].document.title), words, False)
                 for key, words in shard.words.items()
@@ -159,21 +160,23 @@ def _conclude(state: State, ids: Collection[int]) -> None:
             outcomes.setdefault(read if file.documents else File.Outcome.SKIPPED, []).append(file)
     for outcome, files in outcomes.items():
         File.objects.filter(pk__in=[file.pk for file in files]).update(outcome=outcome)
-        latest = {(file.source_id, file.path): file.pk for file in files}
-        versions = File.objects.filter(path__in=[file.path for file in files]).values_list(
-            "pk", "source", "path", "outcome"
-        )
-        # A version that cannot be read does not take the place of one that could.
-        removal.drop_files(
-            state,
-            [
-                id
-                for id, source, path, old in versions
-                if id < latest.get((source, path), 0)
-                and old != File.Outcome.PENDING
-                and (outcome != File.Outcome.SKIPPED or old == outcome)
-            ],
-        )
+    removal.drop_files(state, _superseded({file.path for files in outcomes.values() for file in files}))
+
+
+def _superseded(paths: Collection[str]) -> list[int]:
+    """A version that cannot be read does not take the place of one that could, but one that was emptied does."""
+    versions = File.objects.filter(path__in=paths).exclude(outcome=File.Outcome.PENDING).order_by("-pk")
+    later: set[tuple[int, str]] = set()
+    replaced: set[tuple[int, str]] = set()
+    superseded = []
+    for id, source, path, outcome, reason in versions.values_list("pk", "source", "path", "outcome", "reason"):
+        readable = outcome in (File.Outcome.READ, File.Outcome.DUPLICATE) or reason in EMPTIED
+        if (source, path) in (replaced if readable else later):
+            superseded.append(id)
+        later.add((source, path))
+        if readable:
+            replaced.add((source, path))
+    return superseded
 
 
 def parcel_path(parcel: str) -> Path:

@@ -6,10 +6,13 @@ Parsing is where a file can hang or crash a process, so the job's step is always
 import os
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from kb.models import File, Job, State
+from kb.models import Exclusion, File, Job, State
+from kb.sources import removal, spool
 from kb.sources.indexing import Intake
 from learners.corpus import formats
 from learners.corpus.document import Document
@@ -22,12 +25,14 @@ SIGN_OF_LIFE = 1.0
 
 def read(job: Job, report: Callable[[str], None]) -> None:
     intake = Intake(job)
-    fields = formats.Fields(**job.arguments.get("fields", {}))
+    excluded = cache(lambda source: set(Exclusion.objects.filter(source=source).values_list("what", flat=True)))
     for file in _unparsed(job):
         report(str(file.pk))
         documents, skipped, reported = 0, 0, time.monotonic()
         file.omissions = []
-        for item in _items(file, fields):
+        for item in _items(file):
+            if isinstance(item, Document) and item.key in excluded(file.source_id):
+                item = formats.Skipped(item.title or file.name, removal.REMOVED)
             if not isinstance(item, formats.Skipped):
                 intake.add(file, documents, item)
                 documents += 1
@@ -41,6 +46,7 @@ def read(job: Job, report: Callable[[str], None]) -> None:
         intake.close(file)
     report("Queueing")
     intake.flush()
+    spool.delete_downloads(job.arguments["files"])
 
 
 def give_up(state: State, job: Job, reason: str) -> None:
@@ -51,7 +57,9 @@ def give_up(state: State, job: Job, reason: str) -> None:
     File.objects.filter(pk__in=[file.pk for file in failed]).update(
         outcome=File.Outcome.FAILED, reason=f"Reading it failed: {reason}."
     )
-    if rest := [file.pk for file in unparsed if file not in failed]:
+    rest = [file.pk for file in unparsed if file not in failed]
+    spool.delete_downloads(set(job.arguments["files"]).difference(rest))
+    if rest:
         Job.objects.create(kind=job.kind, arguments=job.arguments | {"files": rest})
 
 
@@ -60,10 +68,17 @@ def _unparsed(job: Job) -> list[File]:
     return list(files.order_by("pk"))
 
 
-def _items(file: File, fields: formats.Fields) -> Iterator[Document | formats.Skipped]:
+def _items(file: File) -> Iterator[Document | formats.Skipped]:
+    fields = formats.Fields(**file.fields)
     path = Path(os.fsdecode(unquote_to_bytes(urlsplit(file.path).path)))
     try:
-        if path.is_file():
+        if not file.path.startswith("file:"):
+            download = spool.load_download(file.pk)
+            for item in formats.read_bytes(download.body, download.url, download.content_type, fields):
+                if isinstance(item, formats.Skipped) and item.name == download.url:
+                    item = replace(item, name=file.name)
+                yield item
+        elif path.is_file():
             yield from formats.read(path, file.name, fields)
         else:
             path.stat()

@@ -1,36 +1,70 @@
 """Taking text out. A document is hidden at once, and the `compact` job then rewrites its shard without it."""
 
-from collections.abc import Callable, Collection
+import shutil
+from collections.abc import Collection
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Min, QuerySet, Sum
 
 from kb import bulk
-from kb.jobs import leases
-from kb.models import Change, Document, File, Job, Occurrence, Shard, Source, State
+from kb.learning import runs
+from kb.models import Change, Document, Exclusion, File, Job, Occurrence, Page, Source, State
+from kb.sources import compaction, spool
 from kb.store import corpus_store
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
 
-SMALL_SHARD_WORDS = 100_000
-MOST_SMALL_SHARDS = 8
-"""Every `add` leaves a shard. Past this many small ones, they are merged."""
+REMOVED = "It was removed from the corpus."
 
 
 def remove_source(source: Source, user: "User | None" = None) -> int:
     """Returns how many documents went. One that another source also has stays."""
     with State.locked() as state:
+        Job.objects.open().filter(kind="crawl", arguments__source=source.pk).update(status=Job.Status.CANCELLED)
         removed = drop_files(state, list(source.files.values_list("pk", flat=True)), user)
-        source.delete()
+        Source.objects.filter(pk=source.pk).delete()
+        _erase_traces(state, removed)
+    if Path(source.location).parent == spool.uploads().resolve():
+        shutil.rmtree(source.location, ignore_errors=True)
+    return removed
+
+
+def remove_files(files: Collection[File], user: "User | None" = None) -> int:
+    """Files or pages, in all their versions. Later visits to their sources pass over them."""
+    with State.locked() as state:
+        ids: list[int] = []
+        for file in files:
+            Exclusion.objects.get_or_create(source_id=file.source_id, what=file.path)
+            ids += File.objects.filter(source=file.source_id, path=file.path).values_list("pk", flat=True)
+            Page.objects.filter(source=file.source_id, url=file.path, depth__gt=0).delete()
+        removed = drop_files(state, ids, user)
+        _erase_traces(state, removed)
         return removed
 
 
 def remove_documents(keys: Collection[str], user: "User | None" = None) -> int:
+    """They stay out of the sources that had them. So does a file or page that held nothing else, however it changes."""
     with State.locked() as state:
         for batch in bulk.batches(keys):
-            Occurrence.objects.filter(document__in=batch).delete()
-        return _hide_orphans(state, keys, user)
+            occurrences = Occurrence.objects.filter(document__in=batch)
+            rows = list(occurrences.values_list("file__source", "document", "file__path", "file__documents"))
+            barred = {(source, key) for source, key, *_ in rows}
+            barred |= {(source, path) for source, _, path, documents in rows if documents == 1}
+            Exclusion.objects.bulk_create(Exclusion(source_id=source, what=what) for source, what in barred)
+            File.objects.filter(pk__in=occurrences.values("file"), documents=1).update(
+                outcome=File.Outcome.SKIPPED, reason=REMOVED, documents=0, version=""
+            )
+            occurrences.delete()
+        removed = _hide_orphans(state, keys, user)
+        _erase_traces(state, removed)
+        return removed
+
+
+def readmit(source: Source, path: str) -> bool:
+    """Adding a single file or page again by hand is asking for its removed document back."""
+    return source.exclusions.filter(what=path).exists() and bool(source.exclusions.all().delete())
 
 
 def drop_files(state: State, ids: Collection[int], user: "User | None" = None) -> int:
@@ -40,6 +74,8 @@ def drop_files(state: State, ids: Collection[int], user: "User | None" = None) -
         keys.update(occurrences.values_list("document", flat=True))
         occurrences.delete()
         File.objects.filter(pk__in=batch).delete()
+    spool.delete_downloads(ids)
+    _pass_on_credit(keys)
     return _hide_orphans(state, keys, user)
 
 
@@ -51,60 +87,28 @@ def revive(state: State, keys: Collection[str]) -> set[str]:
     return hidden
 
 
-def discard_shard(name: str) -> None:
-    """Delete a shard's files, unless it is live. Under the lock."""
-    if not Shard.objects.filter(name=name).exists():
-        corpus_store().delete(name)
+def _pass_on_credit(keys: Collection[str]) -> None:
+    """A file that only repeated a dropped one is no duplicate any more."""
+    for batch in bulk.batches(keys):
+        credited = Occurrence.objects.filter(document__in=batch, first=True).values("document")
+        others = Occurrence.objects.filter(document__in=batch).exclude(document__in=credited)
+        heirs = Occurrence.objects.filter(
+            pk__in=list(others.values("document").annotate(id_=Min("pk")).values_list("id_", flat=True))
+        )
+        heirs.update(first=True)
+        File.objects.filter(pk__in=heirs.values("file"), outcome=File.Outcome.DUPLICATE).update(
+            outcome=File.Outcome.READ
+        )
 
 
-def merge_small_shards() -> None:
-    if _untidy_shards():
-        _queue_compaction()
+def _erase_traces(state: State, removed: int) -> None:
+    """The learner keeps the corpus's names in two folders, which the next iteration writes again without these.
 
-
-def _queue_compaction() -> None:
-    if not Job.objects.filter(kind="compact", status=Job.Status.PENDING).exists():
-        Job.objects.create(kind="compact")
-
-
-def compact(job: Job, report: Callable[[str], None]) -> None:
-    """The `compact` job: rewrite each shard that has hidden documents, then merge the small shards."""
-    _discard(job)
-    while shards := _untidy_shards():
-        report("Rewriting shards")
-        _rewrite(job, shards)
-
-
-def _untidy_shards() -> list[str]:
-    if shard := Document.objects.filter(hidden=True).values_list("shard", flat=True).first():
-        return [shard]
-    small = list(Shard.objects.filter(words__lt=SMALL_SHARD_WORDS).order_by("name").values_list("name", flat=True))
-    return small[: 2 * MOST_SMALL_SHARDS] if len(small) > MOST_SMALL_SHARDS else []
-
-
-def _rewrite(job: Job, shards: list[str]) -> None:
-    documents = Document.objects.filter(shard__in=shards)
-    hidden = dict(documents.values_list("key", "hidden"))
-    without = [key for key in hidden if hidden[key]]
-    shard = corpus_store().rewrite(shards, without) if len(without) < len(hidden) else None
-    with State.locked():
-        leases.renew(job)
-        if dict(documents.values_list("key", "hidden")) == hidden:
-            documents.filter(hidden=True).delete()
-            Shard.objects.filter(name__in=shards).delete()
-            if shard:
-                Shard.objects.get_or_create(name=shard.name, defaults={"words": sum(shard.words.values())})
-                documents.update(shard=shard.name)
-        job.arguments["discard"] = [*shards, shard.name] if shard else shards
-        job.save(update_fields=["arguments"])
-    _discard(job)
-
-
-def _discard(job: Job) -> None:
-    """The names are on the job's row, so that removed text is erased even if an attempt dies before this."""
-    with State.locked():
-        for name in job.arguments.get("discard", ()):
-            discard_shard(name)
+    Vectors are slow to make, so they are left to that iteration, unless none is coming.
+    """
+    if removed:
+        for folder in ["directory"] if runs.can_learn(state) else ["directory", "vectors"]:
+            shutil.rmtree(corpus_store().folder / folder, ignore_errors=True)
 
 
 def _hide_orphans(state: State, keys: Collection[str], user: "User | None") -> int:
@@ -113,7 +117,7 @@ def _hide_orphans(state: State, keys: Collection[str], user: "User | None") -> i
         hidden += _set_hidden(state, Document.objects.filter(key__in=batch, hidden=False, occurrences=None), True)
     if hidden:
         state.change(Change.Kind.CORPUS, user)
-        _queue_compaction()
+        compaction.queue()
     return hidden
 
 

@@ -26,7 +26,7 @@ def follow_reading(added: Sequence[Added]) -> bool:
     """Returns whether any file is now in the corpus."""
     ids = [id for each in added for id in each.files]
     before = State.get()
-    with _bar() as show:
+    with bar() as show:
         waiting = list(bulk.batches(ids, 500))
         while waiting := _still_pending(waiting):
             state, left = State.get(), sum(map(len, waiting))
@@ -63,7 +63,7 @@ def follow_compaction() -> None:
 def follow_learning(run: Run) -> Run:
     """Returns the run once it has ended, or has been paused."""
     told = run.iterations.count() and State.get().iteration
-    with _bar() as show:
+    with bar() as show:
         while True:
             run.refresh_from_db()
             activity = runs.activity()
@@ -111,18 +111,18 @@ def _still_pending(batches: list[list[int]]) -> list[list[int]]:
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[str, int, int | None], None]]:
+def bar() -> Iterator[Callable[[str, int, int | None], None]]:
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     look_for_workers = time.monotonic() + WORKER_WAIT if settings.REDIS_URL else None
     with Progress(
         *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("", total=None)
+    ) as progress:
+        task = progress.add_task("", total=None)
 
         def show(description: str, done: int, total: int | None) -> None:
             nonlocal look_for_workers
-            bar.update(task, description=description, completed=done, total=total)
+            progress.update(task, description=description, completed=done, total=total)
             if look_for_workers and time.monotonic() > look_for_workers:
                 look_for_workers = None
                 if not Job.objects.filter(status=Job.Status.RUNNING).exists():

@@ -6,7 +6,7 @@ from nellweb.management.base import NellCommand, wait_until_stopped
 
 
 class Command(NellCommand):
-    help = "Serve the site, and learn whenever there is something new."
+    help = "Serve the site, revisit the sources, and learn whenever there is something new."
 
     def handle(
         self,
@@ -15,8 +15,8 @@ class Command(NellCommand):
     ) -> None:
         from kb.jobs.worker import working
         from kb.learning import runs
-        from kb.sources import uploads
+        from kb.sources import schedule
         from nellweb.management.server import serving
 
-        with serving(host, port), working(chores=[runs.start_if_due, uploads.tidy]):
+        with serving(host, port), working(chores=[runs.start_if_due]), schedule.revisiting():
             wait_until_stopped()

@@ -2,16 +2,14 @@ import json
 import os
 
 import pytest
-from django.utils.module_loading import import_string
 
 from kb import evidence
-from kb.jobs import leases
-from kb.jobs.kinds import KINDS
 from kb.models import Belief, Document, File, Job, Occurrence, Shard, State
-from kb.sources import indexing, removal
+from kb.sources import compaction, indexing, removal
 from kb.sources.adding import add_path
 from learners.corpus.document import Span
 from learners.outcome import Evidence
+from tests.corpus import do_jobs, texts
 from tests.knowledge import claim, iterate, load
 
 pytestmark = pytest.mark.django_db
@@ -19,24 +17,10 @@ pytestmark = pytest.mark.django_db
 LIMA, OSLO = "They say that Lima is a city by the sea.", "It is known that Oslo is a city in the north."
 
 
-def do_jobs():
-    while pending := Job.objects.open().order_by("pk").first():
-        job = leases.claim(pending.pk)
-        import_string(KINDS[job.kind].work)(job, lambda step: None)
-        leases.finish(job)
-
-
 def add(path):
     added = add_path(path)
     do_jobs()
     return added
-
-
-def texts():
-    found = evidence.read_documents(Document.objects.values_list("key", flat=True))
-    assert State.get().documents == len(found)
-    assert State.get().words == sum(Document.objects.filter(hidden=False).values_list("words", flat=True))
-    return sorted(document.text.strip() for document in found.values())
 
 
 def write(path, *documents):
@@ -100,7 +84,7 @@ def test_removing_a_source_erases_the_text_that_only_it_had(tmp_path, home):
 
 
 def test_small_shards_are_merged(tmp_path, monkeypatch):
-    monkeypatch.setattr(removal, "MOST_SMALL_SHARDS", 2)
+    monkeypatch.setattr(compaction, "MOST_SMALL_SHARDS", 2)
     for n in range(3):
         add(write(tmp_path / f"{n}.jsonl", f"{LIMA} It has {n} parks."))
     assert (Shard.objects.count(), len(texts())) == (1, 3)

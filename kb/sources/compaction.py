@@ -1,0 +1,84 @@
+"""The `compact` job, which erases hidden documents from their shards and keeps the shards few."""
+
+from collections.abc import Callable
+
+from kb.jobs import leases
+from kb.models import Document, Job, Shard, State
+from kb.store import corpus_store
+
+SMALL_SHARD_WORDS = 100_000
+MOST_SMALL_SHARDS = 8
+"""Every `add` leaves a shard. Past this many small ones, they are merged."""
+
+
+def is_stored(name: str) -> bool:
+    """A shard that is written afresh has the name of any that held the same documents, and may be deleted with it."""
+    return (corpus_store().folder / f"{name}.documents.parquet").exists()
+
+
+def discard_shard(name: str) -> None:
+    """Delete a shard's files, unless it is live. Under the lock."""
+    if not Shard.objects.filter(name=name).exists():
+        corpus_store().delete(name)
+
+
+def merge_small_shards() -> None:
+    if _untidy_shards():
+        queue()
+
+
+def queue() -> None:
+    if not Job.objects.filter(kind="compact", status=Job.Status.PENDING).exists():
+        Job.objects.create(kind="compact")
+
+
+def compact(job: Job, report: Callable[[str], None]) -> None:
+    """The `compact` job: rewrite each shard that has hidden documents, then merge the small shards."""
+    _discard(job)
+    while shards := _untidy_shards():
+        report("Rewriting shards")
+        _rewrite(job, shards)
+    _clear_strays(job)
+
+
+def _untidy_shards() -> list[str]:
+    if shard := Document.objects.filter(hidden=True).values_list("shard", flat=True).first():
+        return [shard]
+    small = list(Shard.objects.filter(words__lt=SMALL_SHARD_WORDS).order_by("name").values_list("name", flat=True))
+    return small[: 2 * MOST_SMALL_SHARDS] if len(small) > MOST_SMALL_SHARDS else []
+
+
+def _rewrite(job: Job, shards: list[str]) -> None:
+    documents = Document.objects.filter(shard__in=shards)
+    hidden = dict(documents.values_list("key", "hidden"))
+    without = [key for key in hidden if hidden[key]]
+    shard = corpus_store().rewrite(shards, without) if len(without) < len(hidden) else None
+    with State.locked():
+        leases.renew(job)
+        if dict(documents.values_list("key", "hidden")) == hidden:
+            documents.filter(hidden=True).delete()
+            Shard.objects.filter(name__in=shards).delete()
+            if shard:
+                Shard.objects.get_or_create(name=shard.name, defaults={"words": sum(shard.words.values())})
+                documents.update(shard=shard.name)
+        job.arguments["discard"] = [*shards, shard.name] if shard else shards
+        job.save(update_fields=["arguments"])
+    _discard(job)
+
+
+def _discard(job: Job) -> None:
+    """The names are on the job's row, so that removed text is erased even if an attempt dies before this."""
+    with State.locked():
+        for name in job.arguments.get("discard", ()):
+            discard_shard(name)
+
+
+def _clear_strays(job: Job) -> None:
+    """A killed job leaves half-written files, and whole ones that no row lists. They hold text too."""
+    folder = corpus_store().folder
+    with State.locked():
+        if not Job.objects.open().filter(kind__in=("read", "index", "compact")).exclude(pk=job.pk).exists():
+            live = set(Shard.objects.values_list("name", flat=True))
+            unlisted = [path for path in folder.glob("*.parquet") if path.name.partition(".")[0] not in live]
+            for path in [*unlisted, *folder.glob("*.parquet.*.tmp"), *folder.glob("parcels/*")]:
+                path.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Sources on the web. A visit is a chain of `crawl` jobs, which download pages for the `read` job."""
