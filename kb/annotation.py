@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import F, Window
+from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from kb import bulk, concepts
@@ -56,7 +56,8 @@ def beliefs_of(ids: Sequence[str], most: int) -> list[tuple[Any, ...]]:
     for role in ("subject_id", "object_id"):
         for batch in bulk.batches(id for id in ids if len(found[id]) < most):
             rank = Window(RowNumber(), partition_by=F(role), order_by=("-confidence", "id"))
-            best = Belief.objects.held().filter(**{f"{role}__in": batch}).annotate(rank=rank).filter(rank__lte=most)
+            about: QuerySet[Any] = Belief.objects.held().filter(**{f"{role}__in": batch})
+            best = about.annotate(rank=rank).filter(rank__lte=most)
             for *row, _ in best.order_by("rank").values_list(*EXPLAINED_COLUMNS, "rank"):
                 found[row[EXPLAINED_COLUMNS.index(role)]].append(tuple(row))
     return list(dict.fromkeys(row for rows in found.values() for row in rows[:most]))
@@ -83,7 +84,7 @@ def _spans(text: str) -> Iterator[tuple[int, int, list[str]]]:
 
 
 def _known(ids: set[str]) -> set[str]:
-    known = set()
+    known: set[str] = set()
     for batch in bulk.batches(ids):
         known.update(Term.objects.filter(id__in=batch).values_list("id", flat=True))
         for role in ("subject", "object"):

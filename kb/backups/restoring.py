@@ -133,7 +133,7 @@ def _load_rows(archive: ZipFile, model: type[Model], names: list[str]) -> None:
             for at, adapter in adapters:
                 for row in rows:
                     row[at] = None if row[at] is None else adapter(row[at])
-            bulk.insert(model, " ".join(str(fields[each].column) for each in names), rows)
+            bulk.insert(model, " ".join(str(fields[each].column) for each in names), list(map(tuple, rows)))
 
 
 def _adapter(field: "Field[Any, Any]") -> Callable[[Any], object] | None:

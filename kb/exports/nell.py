@@ -66,7 +66,8 @@ def write(beliefs: BeliefQuerySet) -> Iterator[bytes]:
 
 def _entities(best: dict[str, str], ranks: dict[int, tuple[int, str]]) -> dict[str, Entity]:
     """A token has the concept's narrowest category and its name, and a number too if another concept has that name."""
-    names, categories = defaultdict(list), defaultdict(list)
+    names: dict[str, list[str]] = defaultdict(list)
+    categories: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for ids in bulk.batches(best):
         for id, text in Name.objects.filter(concept__in=ids).values_list("concept", "text"):
             names[id].append(text)

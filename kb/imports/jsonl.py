@@ -10,12 +10,12 @@ from learners.errors import InputError
 
 class _Line(msgspec.Struct):
     predicate: str
-    subject: str = ""
+    subject: str | None = None
     object: str | None = None
     subject_id: str | int | None = None
     object_id: str | int | None = None
     status: str = ""
-    confidence: float | None = None
+    confidence: float | str | msgspec.UnsetType | None = msgspec.UNSET
 
 
 def read(lines: Iterable[str], name: str) -> Contents:
@@ -28,7 +28,8 @@ def read(lines: Iterable[str], name: str) -> Contents:
                     mention(side or "", _text(id), exported=bool(line.status))
                     for side, id in [(line.subject, line.subject_id), (line.object, line.object_id)]
                 )
-                judged = standing(line.status, _text(line.confidence))
+                scored = line.confidence is not msgspec.UNSET
+                judged = standing(line.status.strip(), _text(line.confidence) if scored else "", scored=scored)
                 contents.facts.append(Fact(number, line.predicate, subject, object, *judged))
         except InputError as error:
             contents.problems.append((number, str(error)))

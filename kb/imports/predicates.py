@@ -6,7 +6,7 @@ from functools import cache
 
 from kb.imports.records import Contents, Fact, Mention
 from kb.ontology.checks import PREDICATE_NAME
-from kb.ontology.definition import Declaration, did_you_mean
+from kb.ontology.definition import Declaration, did_you_mean, tidy
 from learners.ontology import Category, Ontology, Relation
 from learners.tabular import heading_key
 
@@ -24,6 +24,7 @@ def spelled(facts: Iterable[Fact], ontology: Ontology) -> Iterator[Fact]:
 
     @cache
     def spelling(typed: str) -> str:
+        typed = tidy(typed)
         return exact.get(typed.casefold()) or spellings.setdefault(heading_key(typed) or typed, typed)
 
     for fact in facts:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Collection
 from pathlib import Path
@@ -35,6 +36,9 @@ def read(path: Path, predicates: Collection[str], *, category: str, approve: boo
         raise InputError(f"{name} is Parquet or GraphML, which NELL only writes. Import a TSV or JSON Lines export.")
     if syntax := rdf.syntax_of(content, name):
         return triples.read(content, name, syntax)
-    if decode(content[:SAMPLE_CHARACTERS]).lstrip().startswith("{"):
+    start = decode(content[:SAMPLE_CHARACTERS]).lstrip()
+    if re.match(r"\[\s*{", start):
+        raise InputError(f"{name} is one JSON array. Save it as JSON Lines, with one object to a line, or as a table.")
+    if start.startswith("{"):
         return jsonl.read(io.StringIO(decode(content), newline=None), name)
     return tables.read(content, name, predicates, category=category, approve=approve)

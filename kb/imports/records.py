@@ -71,13 +71,13 @@ def mention(name: str, id: str = "", *, exported: bool = False) -> Mention:
     return Mention(name, id, not (exported and len(id) == 16 and not id.strip("0123456789abcdef")))
 
 
-def standing(status: str, confidence: str, verdict: str = "") -> tuple[str, float]:
-    """A row's status and confidence. One with a confidence and no status was scored by a machine."""
+def standing(status: str, confidence: str, verdict: str = "", *, scored: bool = False) -> tuple[str, float]:
+    """A row's status and confidence. In a `scored` file, a row with no status is a machine's."""
     if verdict:
         if (true := ANSWERS.get(verdict.casefold())) is None:
             raise InputError(f"The verdict should be yes or no, not “{verdict[:50]}”.")
         return (Status.APPROVED.value if true else Status.REJECTED.value), float(true)
-    status = status.casefold() or (Status.BELIEVED.value if confidence else Status.APPROVED.value)
+    status = status.casefold() or (Status.BELIEVED.value if confidence or scored else Status.APPROVED.value)
     if status in (Status.SEED, Status.APPROVED, Status.REJECTED):
         return status, 1.0
     if status not in (Status.BELIEVED, Status.CANDIDATE):

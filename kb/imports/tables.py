@@ -15,7 +15,7 @@ FACT_ALIASES = {
     "subject": ("head", "entity", "entity1", "source", "from"),
     "predicate": ("relation", "property", "relationship"),
     "object": ("tail", "value", "entity2", "target", "to"),
-    "confidence": ("probability", "score"),
+    "confidence": ("probability", "score", "prob", "conf", "certainty", "weight"),
 }
 TERM_EXTRAS = ("id", "synonyms", "category")
 TERM_ALIASES = {
@@ -66,12 +66,13 @@ def _facts(content: bytes, name: str, approve: bool) -> Contents | None:
 def _rows(sheet: Sheet) -> Contents:
     contents = Contents(sheet.name)
     columns = [sheet.columns.get(column, [""] * len(sheet)) for column in ("predicate", *FACT_EXTRAS)]
+    scored = any(sheet.columns.get("confidence", ()))
     for line, *cells in zip(sheet.lines, *columns, strict=True):
         predicate, subject, object, subject_id, object_id, status, confidence, verdict = map(unescape, cells)
         try:
             sides = (mention(*side, exported=bool(status)) for side in [(subject, subject_id), (object, object_id)])
             contents.facts.append(
-                Fact(line, predicate, next(sides), next(sides), *standing(status, confidence, verdict))
+                Fact(line, predicate, next(sides), next(sides), *standing(status, confidence, verdict, scored=scored))
             )
         except InputError as error:
             contents.problems.append((line, str(error)))

@@ -21,7 +21,6 @@ router = Router(tags=["beliefs"], auth=VIEWER)
 MOST_QUOTES = 100
 MOST_HISTORY = 100
 Statuses = Literal["seed", "approved", "believed", "candidate", "rejected", "all"]
-Formats = Literal[tuple(exports.FORMATS)]  # type: ignore[valid-type]
 
 
 class Filters(Schema):
@@ -44,7 +43,7 @@ class Listing(Filters, Paging):
 
 
 class Download(Filters):
-    format: Formats = "tsv"
+    format: Literal[tuple(exports.FORMATS)] = "tsv"  # type: ignore[valid-type]
 
 
 class Claimed(Schema):

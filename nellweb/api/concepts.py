@@ -87,7 +87,8 @@ def annotate(request: Request, passage: Passage) -> object:
 
 
 def _described(found: Sequence[Concept]) -> list[dict[str, object]]:
-    spellings, categories = defaultdict(list), defaultdict(list)
+    spellings: dict[str, list[str]] = defaultdict(list)
+    categories: dict[str, list[str]] = defaultdict(list)
     for ids in bulk.batches(concept.id for concept in found):
         for id, text in Name.objects.filter(concept__in=ids).values_list("concept", "text"):
             spellings[id].append(text)

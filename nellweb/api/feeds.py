@@ -52,7 +52,9 @@ def atom_feed(request: Request, asked: Query[Following]) -> HttpResponse:
     """The facts that NELL has come to believe most lately. A feed reader can send the token as its password."""
     lately, predicate = Belief.objects.lately().named(), asked.predicate
     beliefs = list((lately.filter(predicate=predicate_named(predicate)) if predicate else lately)[:ENTRIES])
-    times = dict(Iteration.objects.filter(pk__in={each.promoted for each in beliefs}).values_list("pk", "finished"))
+    times = dict(
+        Iteration.objects.filter(pk__in={each.promoted or 0 for each in beliefs}).values_list("pk", "finished")
+    )
     title, address = f"NELL has learned{predicate and ': '}{predicate}", request.build_absolute_uri()
     feed = Atom1Feed(
         title, request.build_absolute_uri("/"), "", author_name="NELL", feed_url=address, feed_guid=address

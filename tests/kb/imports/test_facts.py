@@ -103,7 +103,7 @@ def test_an_ambiguous_name_is_settled_by_its_category_or_reported(load):
 
 
 def test_scored_rows_are_evidence_and_approve_nothing_unless_asked(load):
-    table = "subject;predicate;object;confidence\nLima;cityIn;Peru;0,9\nOslo;city;;high\n"
+    table = "subject;predicate;object;confidence\nLima;cityIn;Peru;0,9\nOslo;city;;\n"
     report = load(table)
     snapshot = snapshots.take().snapshot
     assert (learned(), snapshot.reported) == ({}, {claim("Lima cityIn Peru"): 0.9})
@@ -115,6 +115,11 @@ def test_scored_rows_are_evidence_and_approve_nothing_unless_asked(load):
     assert not snapshots.take().snapshot.reported
     load(table, approve=True)
     assert learned() == LIMA
+
+
+def test_a_missing_score_approves_nothing(load):
+    assert "line 1: The confidence" in load('{"subject": "Lima", "predicate": "city", "confidence": null}').problems[0]
+    assert learned() == {}
 
 
 def test_nells_own_rows_are_scores(load):
@@ -173,6 +178,7 @@ def test_a_graph_can_bring_its_own_predicates(load):
     ("content", "message"),
     [
         ("", "is empty"),
+        ('[{"subject": "Lima", "predicate": "city"}]', "one JSON array"),
         ("subject,predicate,object\n", "holds no facts"),
         ('subject,predicate,object\n"Lima,cityIn,Peru\n', "line 2: a cell starts with a quotation mark"),
         ("a,b,c,d,e\n1,2,3,4,5\n", "A vocabulary has id, name"),
