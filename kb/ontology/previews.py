@@ -20,7 +20,7 @@ from learners.snapshot import Claim
 
 CHECKED = 3000
 """A change of constraints is tried on this many of the predicate's beliefs, so that the preview comes in a second."""
-SHOWN = 20
+SHOWN = 8
 
 
 class Preview(NamedTuple):

@@ -9,6 +9,7 @@ from learners.errors import InputError
 
 SEPARATORS = "\t;|,"
 """A line is cut at the first of these that it has outside quotation marks."""
+LONGEST_LINE = 100_000
 _BULLET = re.compile(r"^\s*([-*•]|\d+[.)])\s+")
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -17,6 +18,8 @@ def read(text: str, pairs: bool) -> list[tuple[str, str]]:
     """Each seed's subject, and its object or nothing."""
     found: list[tuple[str, str]] = []
     for line in text.splitlines():
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"A line has more than {LONGEST_LINE:,} characters. Put each seed on a line of its own.")
         separator, cells = _cells(line)
         shown = tidy(line)[:100]
         if pairs and len(cells) not in (0, 2):

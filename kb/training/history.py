@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from kb import bulk, verdicts
 from kb.models import Change, Label
@@ -43,7 +43,8 @@ def recent(user: User, lane: str) -> list[Step]:
     """The trainer's last skips, and last answers in this lane that still stand. So no key undoes a whole table."""
     channels = (lane, DECISION) if lane == Question.Lane.QUEUE else (lane,)
     answered = [step for step in _steps(list(_changes(user)[:PAGE])) if step.standing and step.channel in channels]
-    skips = list(Turn.objects.filter(user=user, skipped=True).order_by("-pk")[:RECENT])
+    in_lane = Exists(Question.objects.filter(key=OuterRef("key"), lane=lane))
+    skips = list(Turn.objects.filter(in_lane, user=user, skipped=True).order_by("-pk")[:RECENT])
     sentences = say([turn.topic for turn in skips])
     skipped = [Step(turn.at, turn.topic, sentence, None) for turn, sentence in zip(skips, sentences, strict=True)]
     return sorted([*answered, *skipped], key=lambda step: step.at, reverse=True)[:RECENT]

@@ -12,8 +12,8 @@ from learners.ontology import Ontology
 from learners.outcome import Finding, Obstacle
 from learners.snapshot import Claim
 
-WELL_SUPPORTED = 0.55
-"""The least mean score, from two readers or more. They learn from the exclusion, so they seldom score it higher."""
+WELL_SUPPORTED = 0.65
+"""The least mean score from its two best readers. The others have often learned the exclusion, and vote by it."""
 MOST_PAIRS = 20
 
 
@@ -35,7 +35,7 @@ def blocked_in(ontology: Ontology, unjudged: list[Finding]) -> list[Asked]:
     blocked: dict[Topic, list[Finding]] = defaultdict(list)
     for finding in unjudged:
         topic = finding.obstacle == Obstacle.CONFLICT and exclusion(ontology, finding.claim, finding.rival)
-        if topic and len(finding.scores) > 1 and support(finding) >= WELL_SUPPORTED:
+        if topic and sum(nlargest(2, finding.scores.values())) / 2 >= WELL_SUPPORTED:
             blocked[topic].append(finding)
     return [
         Asked(len(findings), topic, "", tuple(each.claim for each in nlargest(EXAMPLES, findings, key=support)))

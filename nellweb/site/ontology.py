@@ -7,6 +7,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from kb.browsing import names
+from kb.models import State
 from kb.ontology import edits, previews, typed, updates
 from kb.ontology.definition import OntologyError
 from learners.ontology import Category
@@ -36,7 +37,8 @@ def suggest(request: Request) -> HttpResponse:
     nouns = Category(said.get("name", ""), names=tuple(said.get("names", ()))).nouns
     seeds, negatives = ([name for name, _ in said.get(key, ())] for key in ("seeds", "negatives"))
     suggested = [name for name in names.suggest_seeds(nouns, seeds) if name not in negatives]
-    return render(request, "ontology/edit.html#suggestions", {"suggested": [(s, typed.quoted(s)) for s in suggested]})
+    context = {"suggested": [(name, typed.quoted(name)) for name in suggested], "learned": State.get().iteration}
+    return render(request, "ontology/edit.html#suggestions", context)
 
 
 def remove(request: Request, name: str) -> HttpResponse:
