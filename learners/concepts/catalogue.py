@@ -46,6 +46,8 @@ class Catalogue:
     sense: pl.Series
     count: Array
     """How often it is mentioned, not counting repeated text."""
+    alone: Array
+    """How often as a whole phrase, and not as part of one."""
     proper: Array
     firm: Array
     given: Array

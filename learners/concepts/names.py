@@ -38,6 +38,8 @@ class Names:
     spans: Spans
     name: Array
     """Each mention's name."""
+    alone: Array
+    """Whether the mention is a whole phrase, but for words that describe it."""
     chunks: Chunks
     definitions: Definitions
 
@@ -120,10 +122,12 @@ def find_names(stream: Stream, topics: Topics, given: Spans) -> Names:
         | (is_proper & anywhere(~linked | firm_link))
     )
 
-    mentions = kept[name] & ~_inside(len(stream.tag), spans, firm[name] & kept[name])
-    place = np.cumsum(kept) - 1
-    spans, name = spans.take(mentions), place[name[mentions]].astype(np.int32)
-    return Names(keys[kept], firm[kept], is_given[kept], spans, name, chunks, definitions)
+    # The "loss" of "hearing loss" is no mention of loss.
+    classified = single & heads & ~opens & ~technical & ~proper
+    mentions = kept[name] & ~classified & ~_inside(len(stream.tag), spans, firm[name] & kept[name])
+    name = (np.cumsum(kept, dtype=np.int32) - 1)[name[mentions]]
+    alone = (heads & opens)[mentions]
+    return Names(keys[kept], firm[kept], is_given[kept], spans.take(mentions), name, alone, chunks, definitions)
 
 
 def _documents(stream: Stream, spans: Spans, name: Array, size: int) -> Array:

@@ -92,7 +92,8 @@ def resolve(stream: Stream, naming: Naming) -> Resolved:
     wanted = np.zeros(len(founder), bool)
     wanted[concept[np.isin(names.name, list(name_of.values()))]] = True
     wanted[concept[topic_mention[topic_mention >= 0]]] = True
-    count = np.bincount(concept[stream.fresh[stream.sentence[names.spans.start]]], minlength=len(founder))
+    fresh = stream.fresh[stream.sentence[names.spans.start]]
+    count, alone = (np.bincount(concept[counted], minlength=len(founder)) for counted in (fresh, fresh & names.alone))
     kept = np.flatnonzero(wanted | _worth_keeping(names, concept, count))
 
     text = _spellings(names, topics)
@@ -126,6 +127,7 @@ def resolve(stream: Stream, naming: Naming) -> Resolved:
         name=table["name"],
         sense=table["sense"],
         count=np.where(old >= 0, np.append(count, 0)[old], 0),
+        alone=np.where(old >= 0, np.append(alone, 0)[old], 0),
         proper=table["name"].str.contains(r"(^| )[^\p{Ll} ]*\p{Lu}\S+( \p{Lu}| \d+)?$").to_numpy(),
         firm=by_row(names.firm, True),
         given=by_row(names.given, True),
@@ -173,7 +175,7 @@ def _spellings(names: Names, topics: Topics) -> pl.Series:
     text = stream.texts(spans.take(best))
     # "Hero of Alexandria" lost its capital at the start of a sentence.
     titled = pl.Series(stream.is_(spans.end[best] - 1, Tag.NAME) & names.given[name[best]]) & text.str.contains(
-        r"^\p{Ll}+ .*\p{Lu}\p{Ll}+$"
+        r"^\p{Ll}+('s)? .*\p{Lu}\p{Ll}+$"
     )
     text = (text.str.head(1).str.to_uppercase() + text.str.slice(1)).zip_with(titled, text)
     return pl.Series([""] * len(names), dtype=pl.String).scatter(name[best], text)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -27,6 +28,16 @@ class Mark(IntFlag):
     CELL = 16  # it stands in a table
 
 
+class Cells(NamedTuple):
+    """The cells of tables and the items of lists, in order."""
+
+    opens: Array
+    """The START token of the cell's first sentence."""
+    table: Array
+    row: Array
+    column: Array
+
+
 @dataclass(frozen=True)
 class Parsed:
     """Sentences end to end, each opened by a START token, with quotation marks gone and asides moved to its end."""
@@ -40,13 +51,14 @@ class Parsed:
     width: Array
     document: Array
     phrases: Spans
+    cells: Cells
 
 
 def parse(documents: Sequence[Document]) -> Parsed:
     # A closing full stop gives every document a token, and the last sentence an end to look at.
     tokens = tokenize([f"{document.heading}{document.text}" for document in documents] + [". . ."])
     origin = np.array([len(document.heading) for document in documents] + [0], np.int32)[tokens.text]
-    cell, cell_start = _cells(documents, tokens, origin)
+    cell, cell_start, cells = _cells(documents, tokens, origin)
     starts, aside = find_sentences(tokens, cell_start | (cell != shifted(cell, -1)))
     word, guessed = restore_case(tokens, starts)
     vocabulary = tokens.vocabulary
@@ -79,24 +91,26 @@ def parse(documents: Sequence[Document]) -> Parsed:
         width=(end - tokens.start[source])[:size],
         document=tokens.text[source][:size],
         phrases=find_phrases(vocabulary, word, tag, joined),
+        cells=Cells(np.flatnonzero(opens)[sentence[cells[:, 0]]], *cells[:, 1:].T),
     )
 
 
-def _cells(documents: Sequence[Document], tokens: Tokens, origin: Array) -> tuple[Array, Array]:
-    """Which tokens lie in a table's cell, and which start one. Each cell is read as a sentence of its own."""
+def _cells(documents: Sequence[Document], tokens: Tokens, origin: Array) -> tuple[Array, Array, Array]:
+    """Which tokens lie in a table's cell, which start one, and for each cell: its first token, table, row and column."""
+    tables = [(number << 32, table) for number, document in enumerate(documents) for table in document.tables]
     cells = [
-        (number << 32, *span)
-        for number, document in enumerate(documents)
-        for table in document.tables
-        for row in table.rows
-        for span in row
+        (base + span.start, base + span.end, number, row, column)
+        for number, (base, table) in enumerate(tables)
+        for row, spans in enumerate(table.rows)
+        for column, span in enumerate(spans)
     ]
-    base, start, end = np.array(cells, np.int64).reshape(-1, 3).T
+    listed = np.array(cells, np.int64).reshape(-1, 5)
     place = (tokens.text.astype(np.int64) << 32) + tokens.start - origin
-    first, after = np.searchsorted(place, base + start), np.searchsorted(place, base + end)
+    first, after = np.searchsorted(place, listed[:, 0]), np.searchsorted(place, listed[:, 1])
+    listed[:, 1] = first
     starts = np.zeros(len(place), bool)
-    starts[first] = True
-    return covered(len(place), first, after), starts
+    starts[first[after > first]] = True
+    return covered(len(place), first, after), starts, listed[after > first, 1:]
 
 
 def _drop_final_dots(vocabulary: Vocabulary, word: Array, starts: Array) -> Array:

@@ -75,7 +75,7 @@ class Store:
             path.unlink(missing_ok=True)
 
     def scan(self, shard: str, part: str) -> pl.LazyFrame:
-        """One of a shard's tables: `documents`, `sizes`, `words`, `tokens` or `phrases`."""
+        """One of a shard's tables: `documents`, `sizes`, `words`, `tokens`, `phrases` or `cells`."""
         return pl.scan_parquet(self.folder / f"{shard}.{part}.parquet", glob=False)
 
     @contextmanager
@@ -100,6 +100,8 @@ def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataF
     ]
     texts = pl.DataFrame(rows, _DOCUMENT_SCHEMA, orient="row")
     start, end = parsed.phrases
+    tables = [(document, table) for document in documents for table in document.tables]
+    headings = [_heading(*tables[table], column) for table, column in zip(parsed.cells.table, parsed.cells.column, strict=True)]
     return {
         "documents": texts,
         "sizes": texts.select("key", tokens=np.bincount(parsed.document, minlength=len(documents))),
@@ -113,10 +115,17 @@ def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataF
                 "width": parsed.width,
             }
         ),
+        "cells": pl.DataFrame(parsed.cells._asdict()).with_columns(heading=pl.Series(headings, dtype=pl.String)),
         "phrases": pl.DataFrame(
             {"step": np.diff(start, prepend=0).astype(np.int32), "length": (end - start).astype(np.uint8)}
         ),
     }
+
+
+def _heading(document: Document, table: Table, column: int) -> str:
+    """What a column is said to hold: its header, and then after a line break what its table is about."""
+    header = table.headers[column] if column < len(table.headers) else ""
+    return f"{' '.join(header.split())}\n{table.caption} {document.title}"
 
 
 def _documents(frame: pl.DataFrame) -> Iterator[tuple[str, Document]]:

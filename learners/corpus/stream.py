@@ -11,7 +11,7 @@ from learners.arrays import Array, best_of, encode, ranges, shifted
 from learners.corpus.document import Span
 from learners.corpus.lemmas import Lemmas, lemmatize
 from learners.corpus.lexicon import Tag, among
-from learners.corpus.parse import Mark
+from learners.corpus.parse import Cells, Mark
 from learners.corpus.phrases import Spans
 from learners.corpus.store import Store
 from learners.corpus.tokens import Vocabulary
@@ -31,6 +31,8 @@ class Stream:
     start: Array
     width: Array
     phrases: Spans
+    cells: pl.DataFrame
+    """The columns of `Cells`, and each cell's `heading`."""
     keys: list[str]
     sizes: Array
     """Each document's number of tokens."""
@@ -130,6 +132,7 @@ def load(store: Store, shards: Sequence[str], hidden: Collection[str] = ()) -> S
     total = int(live["tokens"].sum()) + PADDING
     columns = {name: np.zeros(total, kind) for name, kind in _COLUMNS.items()}
     packed = [np.zeros(0, np.int64)]
+    cells = [pl.DataFrame(schema=dict.fromkeys(Cells._fields, pl.Int64) | {"heading": pl.String})]
     for number, shard in enumerate(shards):
         placed = sizes[number].join(live, on=("key", "shard"), how="left", maintain_order="left")
         place, owner = ranges(placed["place"].fill_null(0).to_numpy(), placed["tokens"].to_numpy())
@@ -141,12 +144,15 @@ def load(store: Store, shards: Sequence[str], hidden: Collection[str] = ()) -> S
         step, length = (column.to_numpy() for column in store.scan(shard, "phrases").collect())
         first = np.cumsum(step)
         packed.append((place[first] * 16 + length)[kept[first]])
+        found = store.scan(shard, "cells").collect()
+        opens = found["opens"].to_numpy()
+        cells.append(found.with_columns(opens=place[opens]).filter(kept[opens]).with_columns(table=pl.col("opens").min().over("table")))
 
     _settle_case(vocabulary, columns["word"], columns["tag"], columns["mark"])
     start, length = np.divmod(np.sort(np.concatenate(packed)), 16)
     nominal = among(columns["tag"][start + length - 1], Tag.NOUN, Tag.PLURAL, Tag.NAME, Tag.SYMBOL)
     phrases = Spans(start[nominal].astype(np.int32), (start + length)[nominal].astype(np.int32))
-    return Stream(vocabulary, **columns, phrases=phrases, keys=live["key"].to_list(), sizes=live["tokens"].to_numpy())
+    return Stream(vocabulary, **columns, phrases=phrases, cells=pl.concat(cells).sort("opens"), keys=live["key"].to_list(), sizes=live["tokens"].to_numpy())
 
 
 def _settle_case(vocabulary: Vocabulary, word: Array, tag: Array, mark: Array) -> None:

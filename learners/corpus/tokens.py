@@ -1,6 +1,6 @@
 """Text to tokens: one regular expression finds them, and all else is decided once for each distinct word."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,18 +39,28 @@ class Vocabulary:
 
     def __getitem__(self, column: str) -> Array:
         """A column of `lexicon.describe`."""
-        return self.described[column].to_numpy()
+        return self._remember(f"[{column}]", lambda: self.described[column])
 
     @cached_property
     def described(self) -> pl.DataFrame:
         return lexicon.describe(self.words)
 
     def matching(self, pattern: str) -> Array:
-        return self.words.str.contains(pattern).to_numpy()
+        return self._remember(pattern, lambda: self.words.str.contains(pattern))
 
     def listed(self, words: str) -> Array:
         """Which entries are among the words, given with spaces between them."""
-        return self.words.is_in(words.split()).to_numpy()
+        return self._remember(f" {words}", lambda: self.words.is_in(words.split()))
+
+    def _remember(self, question: str, answer: Callable[[], pl.Series]) -> Array:
+        if question not in self._answers:
+            self._answers[question] = answer().to_numpy()
+            self._answers[question].flags.writeable = False
+        return self._answers[question]
+
+    @cached_property
+    def _answers(self) -> dict[str, Array]:
+        return {}
 
     def ids(self, words: pl.Series) -> Array:
         """Each word's place, or -1."""

@@ -20,13 +20,13 @@ OBSTACLES = list(Obstacle)
 NO_OBSTACLE = -1
 
 SLOPE = 2.3  # independent readers' worth of evidence in the mean score of a category's readers
-SEED_QUANTILE, SEED_ODDS = 0.25, 4.3  # three seeds in four have these log-odds or better
+SEED_QUANTILE, SEED_ODDS = 0.25, 5.0  # three seeds in four have these log-odds or better
 MOST_LIFT = 6.0
 FEWEST_AUDITED = 15  # members among the defined things
-AUDIT_SLACK = 0.7  # log-odds, for the members that the text defines in other words
+AUDIT_SLACK = -1.5  # log-odds, for the members that the text defines in other words
 MOST_FROM_READERS = 4.0
 DEFINITION = 1.2  # the weight of the definitions' score
-DESCRIPTION, LOOSE_PHRASE, OTHER_CASE = 2.5, 0.5, 3.0  # log-odds against each
+DESCRIPTION, LOOSE_PHRASE, OTHER_CASE = 1.5, 0.3, 2.0  # log-odds against each
 PAIR_SLOPE = 1.0
 PAIR_LIFT = 0.0
 ALONE = 0.6  # the most that one family of readers can make of a claim
@@ -70,11 +70,17 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
         truth = np.where(lesson.label != 0, lesson.label > 0, anchor.audit)[audited]
         if truth.sum() >= FEWEST_AUDITED:
             slope, shift = fit_line(believed_odds[audited], truth, lesson.weight[audited], 1, 5)
-            odds = np.minimum(odds, slope * believed_odds + shift + AUDIT_SLACK)
+            # The fewer of the seeds are defined in the expected words, the more members the audit misses.
+            caught = np.nan_to_num(anchor.audit[lesson.seed]) if lesson.seed.any() else np.ones(1)
+            odds = np.minimum(odds, slope * believed_odds + shift + AUDIT_SLACK + T.get("miss", 3) * (1 - caught.mean()))
     if not lesson.member.any():
         odds = np.full(len(lesson), -2.0)
-    defined = DEFINITION * np.nan_to_num(anchor.scores)
-    total = np.minimum(odds, MOST_FROM_READERS) + defined
+    defined = T.get("dw", 0.6) * np.nan_to_num(anchor.scores)
+    if anchor.audit is not None:
+        defined -= T.get("oth", 0.6) * (anchor.audit < 0.5)
+    alone = concepts.alone[lesson.subject]
+    most = np.minimum(T.get("c0", 1) + T.get("c1", 0.7) * np.log2(1 + alone), MOST_FROM_READERS)
+    total = most - np.logaddexp(0, most - odds * T.get("temp", 0.5) - T.get("base", 0.9)) + defined
 
     loose = ~concepts.firm[lesson.subject]
     example = np.append(lesson.examples > 0, False)
@@ -87,7 +93,9 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
         + OTHER_CASE * (only_names & ~named)
         + 20 * np.isin(lesson.subject, nouns)
     )
-    reasons = {Obstacle.DESCRIPTION: describes, Obstacle.DEFINED_OTHERWISE: defined < -1}
+    freedom = (alone + 1) / (concepts.count[lesson.subject] + 1)
+    total -= T.get("bound", 1) * (freedom < 0.3 * np.median(freedom[lesson.seed] if lesson.seed.any() else 1))
+    reasons = {Obstacle.DESCRIPTION: describes, Obstacle.DEFINED_OTHERWISE: defined < -0.5}
     return _conclude(panel, total, reasons, {})
 
 
@@ -105,17 +113,21 @@ def relation_odds(panel: Panel[RelationLesson]) -> Array:
 
 
 def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
-    lesson = panel.lesson
-    odds = np.clip(relation_odds(panel) + T.get("lift", PAIR_LIFT), T.get("floor", -2), T.get("cap", 3))
-    total = odds + T.get("pw", 1) * np.nan_to_num(panel.anchor.scores)
-    unasserted = np.bincount(lesson.occasions.pair, lesson.asserted, len(lesson)) == 0
-    return _conclude(panel, total + 1e-3 * relation_odds(panel), {}, {Obstacle.NOT_ASSERTED: (unasserted, UNASSERTED)})
+    lesson, odds = panel.lesson, relation_odds(panel)
+    if lesson.seed.any():
+        odds += np.clip(T.get("so", 2) - np.median(odds[lesson.seed]), T.get("lift", 0), 4)
+    said = np.bincount(lesson.occasions.pair, lesson.asserted, len(lesson))
+    most = T.get("r0", 0) + T.get("r1", 0.7) * np.log2(1 + said)
+    total = most - np.logaddexp(0, most - np.maximum(odds, T.get("floor", -2) + odds / 20)) + T.get("pw", 0.7) * np.nan_to_num(panel.anchor.scores)
+    total -= T.get("many", 0.4) * (not lesson.relation.functional and not lesson.relation.inverse_functional)
+    judgement = _conclude(panel, total, {}, {Obstacle.NOT_ASSERTED: (said == 0, UNASSERTED)})
+    return judgement._replace(probability=judgement.probability * lesson.typed ** T.get("tp", 0.5))
 
 
 def _conclude(
     panel: Panel, odds: Array, reasons: dict[Obstacle, Array], caps: dict[Obstacle, tuple[Array, float]]
 ) -> Judgement:
-    probability = expit(_with_verdicts(panel.lesson, odds))
+    probability = expit(_with_verdicts(panel.lesson, odds) + T.get("inertia", 0.35) * panel.lesson.believed)
     if len({*panel.readings}) > 2:
         caps = {Obstacle.ONE_VIEW: (panel.backers() < 2, ALONE), **caps}
     obstacle = np.full(len(odds), NO_OBSTACLE, np.int8)

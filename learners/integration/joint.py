@@ -18,9 +18,8 @@ from learners.rules.reasoning import Conclusion
 from learners.snapshot import Claim
 
 SUREST = 0.998  # past this a claim pulls no harder
-RELATION_PULL = (
-    0.15  # a relation's readers take its arguments' categories for granted, so they may raise them only a little
-)
+# A relation's readers take its arguments' categories for granted, so they may raise them only a little.
+RELATION_PULL = 0.1
 UNREAD_PULL = 0.2
 
 

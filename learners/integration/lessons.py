@@ -13,7 +13,7 @@ from learners.arrays import Array, find, paired
 from learners.corpus.index import Index
 from learners.integration.given import Given
 from learners.ontology import Category, Relation
-from learners.readers import definitions
+from learners.readers import definitions, phrase
 from learners.readers.base import CategoryLesson, RelationLesson
 from learners.snapshot import Snapshot
 from learners.views.embeddings import topic_vectors, usage_vectors
@@ -30,6 +30,7 @@ MOST_FOR_A_SEED = 3.0  # beliefs that a seed counts for, once beliefs outnumber 
 VERDICT = 4.0  # beliefs that a verdict counts for
 UNKNOWN_PAIR = 0.3  # a pair that nothing rules out is a counter-example of this weight
 UNKNOWN_VALUE = 0.05  # the same, where the subject must have some value and none is known yet
+FEWEST_ANCHORS = 15
 BLOCK = 32  # categories whose nearest concepts are found at once
 
 _VECTORS = {"usage": usage_vectors, "topics": topic_vectors, "names": name_vectors}
@@ -98,6 +99,7 @@ def _category_lesson(
     return CategoryLesson(
         index,
         rows,
+        believed[rows],
         member[rows].astype(np.float32),
         weight[rows],
         label[rows],
@@ -110,7 +112,7 @@ def _category_lesson(
     )
 
 
-def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasions: Occasions) -> RelationLesson:
+def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasions: Occasions, typed: Array) -> RelationLesson:
     subject, object_ = occasions.subject, occasions.object
 
     def among(keys: Array) -> Array:
@@ -118,16 +120,23 @@ def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasi
         found = find(paired(first, second), paired(subject, object_)) >= 0
         return found | (relation.symmetric & (find(paired(second, first), paired(subject, object_)) >= 0))
 
-    member, label = among(given.held), among(given.true).astype(np.int8) - among(given.false)
+    believed, label = among(given.held), among(given.true).astype(np.int8) - among(given.false)
+    stance, member = stances(occasions), believed
+    if "phrase" not in snapshot.without:
+        # Where enough beliefs are said in the relation's own words, only those teach.
+        plain = (phrase.says_phrase(occasions, relation) > 0) & ~stance.denies & ~stance.hedges
+        anchored = believed & ((np.bincount(occasions.pair, plain, len(subject)) > 0) | (label > 0))
+        member = anchored if np.count_nonzero(anchored & (label == 0)) >= FEWEST_ANCHORS else believed
     subjects, objects = given.about(given.held, relation.name)
     ruled_out = (relation.functional & np.isin(subject, subjects)) | (
         relation.inverse_functional & np.isin(object_, objects)
     )
     unknown = UNKNOWN_VALUE if relation.functional and not relation.inverse_functional else UNKNOWN_PAIR
-    weight = np.select([label < 0, member | ruled_out], [VERDICT, 1.0], unknown)
+    weight = np.select([label < 0, member | (ruled_out & ~believed)], [VERDICT, 1.0], unknown)
     return RelationLesson(
         given.roster.index,
         subject,
+        believed,
         member.astype(np.float32),
         weight,
         label,
@@ -137,7 +146,8 @@ def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasi
         relation,
         object_,
         occasions,
-        stances(occasions),
+        stance,
+        typed,
     )
 
 

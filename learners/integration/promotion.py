@@ -14,8 +14,8 @@ from learners.outcome import Progress, Stage
 from learners.snapshot import Snapshot
 
 THRESHOLD = 0.8
-FEWEST_PROMOTED = 30  # a predicate may gain so many in one iteration, or as many as it holds,
-SURE, SURE_SHARE = 0.95, 0.5  # and this share of its sure claims beside
+FEWEST_PROMOTED = 50  # a predicate may gain so many in one iteration, or twice as many as it holds,
+SURE, SURE_SHARE = 0.9, 0.75  # and this share of its sure claims beside
 RELIABLE = 0.7  # the estimated precision at which a category can bear relations
 DRIFT = 0.15  # the fall in estimated precision at which a predicate asks for a trainer
 FEWEST_WATCHED = 30  # beliefs; the precision of fewer jumps about
@@ -51,7 +51,7 @@ def promote(field: Field, snapshot: Snapshot, reads: Sequence[Read]) -> Decision
     stages = _stages(field, snapshot, precision, count(likely & held & learned), count(likely))
     open_ = np.array([stages[name] == Stage.LEARNING for name in logic.names], bool)[predicate]
     new = likely & ~held
-    bound = np.maximum(FEWEST_PROMOTED, count(held)) + SURE_SHARE * count(new & (field.probability >= SURE))
+    bound = np.maximum(FEWEST_PROMOTED, 2 * count(held)) + SURE_SHARE * count(new & (field.probability >= SURE))
     within = rank_within(predicate, new, field.probability) < bound[predicate]
 
     # A belief brings what follows from it, and falls with it.
@@ -93,7 +93,7 @@ def _precision(field: Field, read: Read, beliefs: Array) -> float | None:
     if estimate is None or estimate.probabilities is None or not estimate.rates:
         return stated
     believed = np.isin(read.panel.voted, read.rows[beliefs[find(field.keys, read.keys)]])
-    return (stated + float(estimate.probabilities[believed].mean())) / 2 if believed.any() else stated
+    return (2 * stated + float(estimate.probabilities[believed].mean())) / 3 if believed.any() else stated
 
 
 def _stages(

@@ -64,9 +64,9 @@ def read_relations(
         if signature not in found:
             subjects, objects = (np.where(chance >= ARGUMENT, chance, 0) for chance in map(members, signature[:2]))
             found = {signature: find_occasions(index, subjects, objects, symmetric=relation.symmetric)}
-        panels[relation.name] = convene(
-            relation_lesson(given, snapshot, relation, found[signature]), names, "phrase", calibration.relation_odds
-        )
+        occasions = found[signature]
+        lesson = relation_lesson(given, snapshot, relation, occasions, subjects[occasions.subject] * objects[occasions.object])
+        panels[relation.name] = convene(lesson, names, "phrase", calibration.relation_odds)
     return _judged(given, panels, list(panels.values()), calibration.judge_relation)
 
 

@@ -24,6 +24,7 @@ class Lesson:
 
     index: Index
     subject: Array
+    believed: Array
     member: Array
     """One where the row is an example of the predicate, and zero where it is not."""
     weight: Array
@@ -69,6 +70,8 @@ class RelationLesson(Lesson):
     occasions: Occasions
     """Their `pair` is a row of the lesson."""
     stances: Stances
+    typed: Array
+    """The probability that both arguments are of their categories."""
 
     @cached_property
     def asserted(self) -> Array:

@@ -27,7 +27,7 @@ SUBKIND = 0.75
 LOOSE_NOUN = 0.7  # "state", where the category is "U.S. state"
 ANY_KIND = 0.3
 FOREIGN_NOUN = 0.05  # another category's noun
-NEUTRAL = 0.15  # a kind with this chance says nothing either way
+NEUTRAL = 0.25  # a kind with this chance says nothing either way
 SURE = 0.97
 
 SEEDS_OF_A_KIND = 2.5  # so many seeds of one kind make it a subkind,
@@ -47,7 +47,7 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     own = expected > 0
 
     vouched = view.strength @ (expected == NOUN).astype(np.float32)
-    under = (vouched > FIRMLY) | (believed & (vouched > 0.3))
+    under = (vouched > FIRMLY) | (believed & (vouched > 0.55))
     under[seeds] = True
     subkind = np.append(under & ~index.concepts.proper, False)[view.concept]
     of_seeds = view.strength[seeds].sum(axis=0)
@@ -88,9 +88,9 @@ def read(lesson: CategoryLesson) -> Reading:
     evidence = (logit(chance) - logit(NEUTRAL)) * strength
     best, worst = greatest(row, evidence, len(lesson)), -greatest(row, -evidence, len(lesson))
     scores = np.where(np.diff(said.indptr) > 0, best + worst * np.maximum(1 - best, 0), np.nan)
-    trusted = greatest(
-        row, np.clip((chance - ANY_KIND) / (LOOSE_NOUN - ANY_KIND), 0, 1) * (strength > 0.3), len(lesson)
-    )
+    likeliest = greatest(row, chance * (strength > 0.3), len(lesson))
+    settled = view.defined[lesson.subject] & ((likeliest >= LOOSE_NOUN) | (likeliest < ANY_KIND))
+    audit = np.where(settled, likeliest >= LOOSE_NOUN, np.nan)
 
     support = np.bincount(kind, lesson.member[row], len(view.text))
     overall = np.bincount(kind, chance, len(view.text)) / np.maximum(np.bincount(kind, minlength=len(view.text)), 1)
@@ -108,7 +108,7 @@ def read(lesson: CategoryLesson) -> Reading:
         if support[at] and overall[at] > ANY_KIND
     ]
     return Reading(
-        scores, tuple(shown), partial(_cite, lesson, overall), np.where(view.defined[lesson.subject], trusted, np.nan)
+        scores, tuple(shown), partial(_cite, lesson, overall), audit
     )
 
 
@@ -125,7 +125,7 @@ def _chances(lesson: CategoryLesson, view: Kinds, row: Array, kind: Array, weigh
     alike = (np.bincount(kind, own, size)[kind] - own + prior) / (np.maximum(view.holders[kind] - weight, 0) + 2)
     shift = np.where(expected == NOUN, 0, STEEPNESS * np.log(np.maximum(alike, 1e-3) / LIKENESS))
     chance = expit(logit(np.where(expected > 0, expected, ANY_KIND)) + shift)
-    chance = np.clip(chance, np.select([expected == LOOSE_NOUN, expected >= SUBKIND], [0.4, NEUTRAL], 0.02), SURE)
+    chance = np.clip(chance, np.select([expected == LOOSE_NOUN, expected >= SUBKIND], [0.5, NEUTRAL], 0.02), SURE)
 
     judged = weight * np.where(lesson.seed, 0, lesson.label)[row]
     approved, rejected = (np.bincount(kind, np.maximum(sign * judged, 0), size)[kind] for sign in (1, -1))

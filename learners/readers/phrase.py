@@ -51,6 +51,12 @@ def says_phrase(occasions: Occasions, relation: Relation) -> Array:
         content & ~(nouns & (count(passed) > 0)[occasion]) & ~(nouns & stream.has(Mark.JOINED, at + 1))
     ) + 2 * count((form < 0) & ~passed)
 
+    # "A town in Peru borders Chile" is not about Peru, and "on the border between A and B" has arguments of its own.
+    attached = stream.is_(occasions.gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE) | stream.says("which that", occasions.gap.start + 1)
+    noise += 2 * (stream.is_(occasions.left, Tag.PREPOSITION, Tag.TO) & ~attached & (count(cue) > 0))
+    noise += 3 * count(stream.says("between", at)) * ("between" not in relation.template)
+    noise += 2 * count(passed & (np.cumsum(cue) == (np.cumsum(cue) - cue)[np.searchsorted(occasion, occasion)]))
+
     order = np.ones(size, bool)
     if not relation.symmetric:
         template = relation.template

@@ -22,6 +22,8 @@ from learners.rules.syntax import NO_OBJECT, PathRule, Rule, Step, Trait, TraitR
 from learners.rules.traits import Traits
 from learners.snapshot import Claim
 
+MIN_TRAIT_SUPPORT = 15
+"""Rules with constants are so many that a few hold on four facts by chance."""
 MIN_PROBABILITY = 0.2
 """A conclusion below this is no evidence."""
 SEARCHES = ((2, 1500), (3, 100))
@@ -136,7 +138,7 @@ class _Miner:
         traits = self.traits
         of_concepts = np.flatnonzero(traits.count[: traits.true] >= MIN_SUPPORT)
         heads = of_concepts[of_concepts < traits.anything]
-        rules = traits.mine(heads, of_concepts, MIN_CONFIDENCE / 2, TRAIT_RULES_PER_FACT, MIN_SUPPORT)
+        rules = traits.mine(heads, of_concepts, MIN_CONFIDENCE / 2, TRAIT_RULES_PER_FACT, MIN_TRAIT_SUPPORT)
         # With one constant in head and body, a rule is a case of a path rule, or speaks of two categories.
         rules = rules.take(traits.constant[rules.head] != traits.constant[rules.body])
         tried: Counter[int] = Counter()
@@ -167,8 +169,11 @@ class _Miner:
         return {ancestor for inverse in inverses for ancestor in self.ontology.lineage(inverse)}
 
     def _follows_from_types(self, head: Trait, body: Trait) -> bool:
+        """Between two categories the ontology alone speaks: that most known places are cities makes none a city."""
         relation = self.ontology[body.step.relation]
-        if head.constant != NO_OBJECT or not isinstance(relation, Relation):
+        if not isinstance(relation, Relation):
+            return head.constant == NO_OBJECT
+        if head.constant != NO_OBJECT:
             return False
         return head.step.relation in self.ontology.lineage(relation.range if body.step.backward else relation.domain)
 
