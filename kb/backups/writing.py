@@ -15,7 +15,8 @@ from django.utils import timezone
 from kb import bulk
 from kb.backups.layout import APPS, CORPUS, FORMAT_VERSION, MANIFEST, Manifest, stored_fields, table_entry
 from kb.consistency import frozen
-from kb.models import Job, Shard
+from kb.models import File, Job, Shard, Source
+from kb.sources import spool
 from kb.sources.indexing import parcel_path
 from kb.store import corpus_store
 from learners.corpus import store
@@ -36,7 +37,7 @@ def write(path: Path) -> None:
         draft.touch(mode=0o600)
         for remaining in reversed(range(ATTEMPTS)):
             try:
-                _archive(draft)
+                _archive(draft, last_attempt=not remaining)
                 break
             except FileNotFoundError as error:
                 if not remaining:
@@ -50,11 +51,11 @@ def _in_use() -> list[Path]:
     return [Path(str(connection.settings_dict["NAME"])).resolve(), settings.NELL_HOME / "secret-key"]
 
 
-def _archive(path: Path) -> None:
+def _archive(path: Path, last_attempt: bool) -> None:
     models = [model for app in APPS for model in apps.get_app_config(app).get_models(include_auto_created=True)]
     with path.open("wb") as file:
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive, frozen():
-            _copy_store(archive)
+            _copy_store(archive, last_attempt)
             manifest = Manifest(
                 FORMAT_VERSION,
                 store.FORMAT_VERSION,
@@ -74,27 +75,29 @@ def _archive(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _copy_store(archive: ZipFile) -> None:
-    """The live shards, and the subfolders: text that is still to be read, and what the learner has worked out."""
+def _copy_store(archive: ZipFile, last_attempt: bool) -> None:
+    """Text that waits to be read goes first, since a job may soon delete it. If it is gone for good, we do without."""
     folder = corpus_store().folder
-    needed = dict.fromkeys(_needed(folder))
-    for path in [*needed, *sorted(path for path in folder.glob("*/**/*") if path not in needed and path.is_file())]:
-        if path.suffix == ".tmp" and path.parent.parent == folder:
-            continue
+    waiting, shards = dict.fromkeys(_waiting()), dict.fromkeys(_shards(folder))
+    others = sorted(path for path in folder.glob("*/**/*") if path not in waiting and path.is_file())
+    for path in [*waiting, *shards, *others]:
         try:
-            archive.write(
-                path, CORPUS + path.relative_to(folder).as_posix(), ZIP_STORED if path.suffix == ".parquet" else None
-            )
+            packing = ZIP_STORED if path.suffix == ".parquet" else ZIP_DEFLATED
+            archive.write(path, CORPUS + path.relative_to(folder).as_posix(), packing)
         except FileNotFoundError:
-            if path in needed:
+            if path in shards or (path in waiting and not last_attempt):
                 raise
 
 
-def _needed(folder: Path) -> Iterator[Path]:
-    """The files that the rows cannot do without."""
+def _shards(folder: Path) -> Iterator[Path]:
     yield folder / "format"
     parts = {path.name.partition(".")[2] for path in folder.glob("*.parquet")} | {"documents.parquet"}
     for shard in Shard.objects.values_list("name", flat=True):
         yield from (folder / f"{shard}.{part}" for part in sorted(parts))
+
+
+def _waiting() -> Iterator[Path]:
     for arguments in Job.objects.open().filter(kind="index").values_list("arguments", flat=True):
         yield parcel_path(arguments["parcel"])
+    unread = File.objects.filter(outcome=File.Outcome.PENDING, documents=None, source__kind=Source.Kind.WEB)
+    yield from map(spool.download_path, unread.values_list("pk", flat=True))

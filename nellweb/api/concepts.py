@@ -7,7 +7,7 @@ from typing import Annotated
 from django.db.models import Exists, OuterRef
 from django.http import Http404
 from ninja import Field, Query, Router, Schema
-from pydantic import StringConstraints
+from pydantic import StrictInt, StringConstraints
 
 from kb import annotation, bulk, concepts
 from kb.browsing import names
@@ -35,7 +35,7 @@ class Search(Schema):
 
 class Passage(Schema):
     text: Annotated[str, StringConstraints(max_length=annotation.LONGEST_TEXT, pattern=WITHOUT_NUL)]
-    beliefs: int = Field(10, ge=0, le=100, description="The most to give for each concept, the surest first.")
+    beliefs: StrictInt = Field(10, ge=0, le=100, description="The most to give for each concept, the surest first.")
 
 
 class Mark(Schema):

@@ -43,7 +43,7 @@ class Api(NinjaAPI):
         return operation.view_func.__name__
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        """With the one shape that errors have."""
+        """With the one shape that errors have. The web server refuses a huge request before we see it."""
         schema = super().get_openapi_schema(**options)
         error = errors.Error.model_json_schema(ref_template="#/components/schemas/{model}")
         schema["components"]["schemas"] |= error.pop("$defs") | {"Error": error}
@@ -51,6 +51,10 @@ class Api(NinjaAPI):
         for operations in schema["paths"].values():
             for operation in operations.values():
                 operation["responses"]["4XX"] = {"description": "An error", "content": content}
+                operation["responses"]["431"] = {
+                    "description": "An address of over 256 kB",
+                    "content": {"text/plain": {}},
+                }
         return schema
 
 

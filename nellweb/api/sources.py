@@ -4,12 +4,15 @@ from datetime import datetime
 
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Path, Query, Router, Schema, Status, UploadedFile
+from pydantic import StrictBool
 
 from kb.browsing import documents
 from kb.models import Source
 from kb.sources import removal, uploads
+from kb.sources.options import Options
+from kb.sources.web import visits
 from nellweb.api.guard import ADMIN, TRAINER, Request, user_of
-from nellweb.api.parameters import Number, Page, Paging, page
+from nellweb.api.parameters import Number, Page, Paging, Text, page
 
 router = Router(tags=["sources"], auth=TRAINER)
 
@@ -33,6 +36,11 @@ class FileOut(Schema):
     documents: int | None
 
 
+class Address(Schema):
+    url: Text = Field(description="A page, a site, a sitemap or a feed.")
+    crawl: StrictBool = Field(False, description="Follow the page's links within its site.")
+
+
 class Removed(Schema):
     documents: int = Field(description="How many went. One that another source also has stays.")
 
@@ -47,6 +55,12 @@ def list_sources(request: Request, asked: Query[Paging]) -> object:
 def upload(request: Request, files: File[list[UploadedFile]]) -> Status[Source]:
     """Add files as one source. They are read in the background, until `pending` is 0."""
     return Status(202, documents.sources().get(pk=uploads.add_upload(files).source.pk))
+
+
+@router.post("/addresses", response={202: SourceOut})
+def add_address(request: Request, address: Address) -> Status[Source]:
+    """Add a web address as a source, which is then fetched in the background."""
+    return Status(202, documents.sources().get(pk=visits.add_url(address.url, Options(crawl=address.crawl)).pk))
 
 
 @router.get("/sources/{id}", response=SourceOut)

@@ -6,6 +6,7 @@ from typing import Literal
 from django.shortcuts import get_object_or_404
 from ninja import Field, Path, Query, Router, Schema
 from ninja.errors import HttpError
+from pydantic import StrictBool
 
 from kb.exports.records import BeliefRecord, Reference, record_of
 from kb.models import Change, Label
@@ -30,7 +31,7 @@ class VerdictIn(Schema):
 
 class Batch(Schema):
     verdicts: list[VerdictIn] = Field(min_length=1, max_length=1000)
-    replace: bool = Field(False, description="Replace the seeds and verdicts that these contradict.")
+    replace: StrictBool = Field(False, description="Replace the seeds and verdicts that these contradict.")
 
 
 class Recorded(Schema):
@@ -89,7 +90,7 @@ class QuestionOut(Schema):
 
 class Answer(Schema):
     verdict: Literal["yes", "no"]
-    replace: bool = False
+    replace: StrictBool = False
 
 
 @router.post("/verdicts", response=Recorded)

@@ -87,11 +87,11 @@ def test_a_backup_starts_again_if_a_shard_is_rewritten_under_it(backup, monkeypa
         atlas.do_jobs()
         connection.close()
 
-    def interrupted(archive):
+    def interrupted(*arguments):
         monkeypatch.undo()
         with ThreadPoolExecutor() as pool:
             pool.submit(remove).result(timeout=30)
-        copy(archive)
+        copy(*arguments)
 
     monkeypatch.setattr(writing, "_copy_store", interrupted)
     writing.write(backup)

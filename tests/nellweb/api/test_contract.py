@@ -44,6 +44,7 @@ def test_schemathesis_finds_no_crash_and_no_mismatch(run):
     # A request can fit the schema and still name a predicate or a cursor that does not exist, which gets 400.
     options = f"--max-examples {os.environ.get('NELL_API_EXAMPLES', 3)} --seed 1 --phases fuzzing"
     options += " --exclude-checks positive_data_acceptance"
+    options += " --exclude-path /api/v1/addresses"  # It would look up whatever host the fuzzer invents.
     command = (
         f'"$0" -m schemathesis.cli run "$NELL_URL/api/v1/openapi.json" -H "Authorization: Bearer $NELL_TOKEN" {options}'
     )

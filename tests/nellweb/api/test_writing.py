@@ -1,6 +1,8 @@
+import socket
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from kb.models import State
+from kb.models import Job, State
 from tests import atlas
 from tests.knowledge import ONTOLOGY, claim, statuses
 
@@ -49,6 +51,15 @@ def test_an_upload_is_read_and_an_admin_removes_it(api, caller):
     assert [each["documents"] for each in api.every("/sources", limit=1)] == [1, 1]
     assert caller("admin")("delete", f"/sources/{source['id']}") == {"documents": 1}
     assert State.get().documents == 1
+
+
+def test_an_address_is_queued_unless_it_is_private(api, settings):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = {"url": f"http://127.0.0.1:{server.getsockname()[1]}/", "crawl": True}
+        api("post", "/addresses", address, expect=400)
+        settings.NELL_ALLOW_PRIVATE = ["127.0.0.1"]
+        assert api("post", "/addresses", address, expect=202)["kind"] == "web"
+    assert Job.objects.open().filter(kind="crawl").exists()
 
 
 def test_an_ontology_is_loaded_and_learning_runs_and_pauses(api):
