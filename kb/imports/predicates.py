@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from kb import rdf
 from kb.imports.records import Contents, Fact, Mention
-from kb.ontology.checks import PREDICATE_NAME
-from kb.ontology.definition import Declaration, did_you_mean, tidy
+from kb.ontology.checks import legal_name
+from kb.ontology.definition import Declaration, did_you_mean
 from learners.ontology import Category, Ontology, Relation
 from learners.tabular import heading_key
 
@@ -17,14 +18,14 @@ ANYTHING = "thing"
 
 
 def spelled(facts: Iterable[Fact], ontology: Ontology) -> Iterator[Fact]:
-    """The facts, with each predicate as the ontology spells it or, if it is new, as the file first does."""
+    """The facts, with each predicate as the ontology spells it or, if it is new, much as the file first does."""
     names = [each.name for each in ontology.categories + ontology.relations]
     spellings = {heading_key(name): name for name in names}
     exact = {name.casefold(): name for name in names}
 
     @cache
     def spelling(typed: str) -> str:
-        typed = tidy(typed)
+        typed = legal_name(rdf.local_name(typed.strip("<>")) if ":" in typed else typed)
         return exact.get(typed.casefold()) or spellings.setdefault(heading_key(typed) or typed, typed)
 
     for fact in facts:
@@ -64,7 +65,7 @@ def missing(facts: Iterable[Fact], ontology: Ontology) -> list[Declaration]:
     categories: dict[Mention, set[str]] = defaultdict(set)
     pairs: dict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
-        if fact.predicate in ontology or PREDICATE_NAME.fullmatch(fact.predicate):
+        if fact.predicate and fact.subject:
             if not fact.object and not (fact.predicate in ontology and isinstance(ontology[fact.predicate], Relation)):
                 categories[fact.subject].add(fact.predicate)
             elif fact.predicate not in ontology:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
+from zlib import crc32
 
 from kb.constraints import Ledger
-from kb.ontology.definition import Declaration, Definition, Problem, Seed, did_you_mean, name_flaw
+from kb.ontology.definition import Declaration, Definition, Problem, Seed, did_you_mean, name_flaw, tidy
 from learners.ontology import Category, Ontology, Relation
 from learners.snapshot import Claim
 
@@ -20,6 +21,14 @@ def problems(definition: Definition) -> list[Problem]:
         if found := list(stage(definition)):
             return found
     return []
+
+
+def legal_name(foreign: str) -> str:
+    """The nearest that a predicate can be called to what another system calls it. Empty if that has no letters."""
+    if PREDICATE_NAME.fullmatch(name := tidy(foreign)):
+        return name
+    name = re.sub(r"[\W_]+", "_", name).strip("_")
+    return name if len(name) <= 90 else f"{name[:80]}_{crc32(name.encode()):x}"
 
 
 def references(declared: Declaration) -> dict[str, tuple[str, ...]]:

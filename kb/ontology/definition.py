@@ -73,7 +73,8 @@ def name_flaw(name: str) -> str:
     """Why a typed name cannot be a concept's, or nothing."""
     if len(name) > LONGEST_NAME:
         return f"is longer than {LONGEST_NAME} characters"
-    return "has a control character" if any(unicodedata.category(each) in ("Cc", "Cs") for each in name) else ""
+    control = not name.isprintable() and any(unicodedata.category(each) in ("Cc", "Cs") for each in name)
+    return "has a control character" if control else ""
 
 
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:

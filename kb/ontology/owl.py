@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from kb import rdf
 from kb.constraints import implied
 from kb.exports.owl import CATEGORY_LINKS, NOUN_SEPARATOR, NOUNS, PHRASE, RELATION_LINKS, TRAITS
-from kb.ontology.checks import PREDICATE_NAME
+from kb.ontology.checks import legal_name
 from kb.ontology.definition import Definition, tidy
 from kb.rdf import LABEL, OWL, RDF, RDFS, TYPE, XSD, Triple
 from learners.decoding import decode
@@ -165,9 +165,7 @@ def _names(iris: list[str]) -> dict[str, str]:
     """Local names, by which `nell import` finds the predicates of triples. Those that collide get a number."""
     names, taken = {}, set()
     for iri in iris:
-        stem = rdf.local_name(iri)
-        if not PREDICATE_NAME.fullmatch(stem):
-            stem = re.sub(r"\W+", "_", stem).strip("_")[:90] or "unnamed"
+        stem = legal_name(rdf.local_name(iri)) or "unnamed"
         name, number = stem, 1
         while name.casefold() in taken:
             name = f"{stem}{(number := number + 1)}"

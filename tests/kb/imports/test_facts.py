@@ -32,6 +32,7 @@ TRIPLES = """\
         "My graph\n\nHead;Relation;Tail\r\nLima;city in;Peru\r\n\r\nLima;City;\r\n",
         "Lima\tcityIn\tPeru\nLima\tcity\nPeru\tis a\tcountry\n",
         "Lima,city\nLima,cityIn,Peru\n",
+        "Lima,rdf:type,geo:City\nLima,http://example.org/cityIn,Peru\n",
         '{"subject": "Lima", "predicate": "cityIn", "object": "Peru"}\n',
         gzip.compress(b"Lima\tcityIn\tPeru\n"),
         "Lima\tcityIn\tPeru\n".encode("utf-16"),
@@ -166,11 +167,11 @@ def test_a_seed_that_contradicts_another_is_left_out_or_replaces_it(load):
 
 
 def test_a_graph_can_bring_its_own_predicates(load):
-    rows = "Ada,type,poet\nAda,type,person\nAda,bornIn,Paris\nAda,likes,tea\nParis,likes,Ada\n"
+    rows = "Ada,type,poet\nAda,type,person\nAda,bornIn,Paris\nAda,/food/likes,tea\nParis,/food/likes,Ada\n"
     report = load(rows, extend=True)
     assert (report.problems, report.verdicts) == ([], 5)
     ontology = Predicate.objects.all().ontology()
-    assert (ontology["bornIn"].domain, ontology["likes"].range) == ("person", "thing")
+    assert (ontology["bornIn"].domain, ontology["food_likes"].range) == ("person", "thing")
     assert not ontology.exclusive("poet", "person")
 
 
