@@ -64,8 +64,10 @@ def start_if_due() -> None:
     state = State.get()
     if state.paused or state.last_input <= state.last_learned or open_run() or _lack(state):
         return
+    # Each change to the shards has the corpus indexed again, so it waits for the first stint of a crawl too.
+    unsettled = Q(kind__in=(*READING, "compact")) | Q(kind="crawl", due=None)
     with State.locked() as state:
-        if not (state.paused or open_run() or Job.objects.open().filter(kind__in=READING).exists()):
+        if not (state.paused or open_run() or Job.objects.open().filter(unsettled).exists()):
             _queue_iteration(Run.objects.create())
 
 

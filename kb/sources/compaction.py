@@ -82,3 +82,6 @@ def _clear_strays(job: Job) -> None:
             unlisted = [path for path in folder.glob("*.parquet") if path.name.partition(".")[0] not in live]
             for path in [*unlisted, *folder.glob("*.parquet.*.tmp"), *folder.glob("parcels/*")]:
                 path.unlink(missing_ok=True)
+        if not Job.objects.open().filter(kind="iterate").exists():
+            for path in folder.glob("*/*.parquet.*.tmp"):
+                path.unlink(missing_ok=True)

@@ -33,8 +33,11 @@ def add_upload(files: Sequence[Content], options: Options | None = None) -> Adde
 
 
 def choose_text_field(file: File, field: str) -> None:
-    """Read a file again, now that someone has said which field of its records is the text."""
-    if field not in dict(choices(file)):
+    """Read a file again, now that someone has said which field of its records is the text.
+
+    The site may not have a path on the server read, so for those the choice is made by `nell add`.
+    """
+    if file.source.kind == Source.Kind.PATH or field not in dict(choices(file)):
         raise InputError("That is not one of the choices for this file.")
     if file.source.kind == Source.Kind.WEB:
         visits.add_url(file.source.location, Options(fields={"text": field}))

@@ -10,6 +10,7 @@ from nellweb.site import (
     people,
     predicates,
     review,
+    source_options,
     sources,
     tokens,
     verdicts,
@@ -62,6 +63,7 @@ urlpatterns = [
     page("sources/add/", sources.add, Role.TRAINER, "add"),
     page("sources/add-address/", sources.add_address, Role.TRAINER, "add-address"),
     page("sources/<int:id>/", sources.source, Role.TRAINER, "source"),
+    page("sources/<int:id>/visit/", source_options.visit, Role.TRAINER, "visit"),
     page("files/<int:id>/", sources.file, Role.TRAINER, "file"),
     # Administering
     page("sources/<int:id>/remove/", sources.remove_source, Role.ADMIN, "remove-source"),

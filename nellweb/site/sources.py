@@ -12,9 +12,9 @@ from kb import exports
 from kb.browsing import documents
 from kb.models import HELD, File, Job, Occurrence, Predicate, Source, State, Status
 from kb.sources import removal, uploads
-from kb.sources.options import Options
 from kb.sources.web import visits
 from learners.errors import InputError
+from nellweb.site import source_options
 from nellweb.site.guard import Request
 from nellweb.site.queries import Before
 from nellweb.templatetags.nell import count
@@ -29,8 +29,8 @@ def sources(request: Request) -> HttpResponse:
         "sources": found[:PAGE],
         "page": {"next": found[PAGE - 1].pk if len(found) > PAGE else None},
         "state": State.get(),
-        "busy": Job.objects.open().exclude(kind="iterate").exists(),
-    }
+        "busy": Job.objects.ready().exclude(kind="iterate").exists(),
+    } | source_options.card()
     return render(request, "sources/sources.html#list" if request.htmx else "sources/sources.html", context)
 
 
@@ -39,13 +39,13 @@ def add(request: Request) -> HttpResponse:
     files: list[Content] = list(request.FILES.getlist("files"))
     if text := request.POST.get("text", "").strip():
         files.append(ContentFile(text.encode(), f"{' '.join(text.split()[:6]).replace('/', ' ')}.txt"))
-    uploads.add_upload(files)
+    uploads.add_upload(files, source_options.fields_in(request.POST))
     return redirect("sources")
 
 
 @require_POST
 def add_address(request: Request) -> HttpResponse:
-    visits.add_url(request.POST.get("address", ""), Options(crawl="crawl" in request.POST))
+    visits.add_url(request.POST.get("address", ""), source_options.options_in(request.POST))
     return redirect("sources")
 
 
@@ -59,7 +59,7 @@ def source(request: Request, id: int) -> HttpResponse:
         "source": found,
         "files": [(file, uploads.choices(file)) for file in listed[:PAGE]],
         "page": {"next": listed[PAGE - 1].pk if len(listed) > PAGE else None},
-    }
+    } | source_options.card(found)
     return render(request, "sources/source.html", context)
 
 

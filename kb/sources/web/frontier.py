@@ -40,7 +40,8 @@ def note_links(source: Source, page: Page, leads: Leads, rules: str) -> None:
     page.form = leads.form
     new = _unknown(source, links)
     if leads.form == Form.FEED:  # Entries that waited for the budget may have left the feed since.
-        new = list((dict(new) | {url: stamp for url, stamp in page.links or () if url not in dict(new)}).items())
+        listed = {link.url for link in new}
+        new += [Link(url, stamp) for url, stamp in page.links or () if url not in listed]
     page.links = new[:MOST_LINKS] or None
 
 

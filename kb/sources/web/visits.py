@@ -42,7 +42,7 @@ def add_url(address: str, options: Options | None = None) -> Source:
     url, options = check(address), options or Options()
     if scope := options.scope and options.scope.strip():
         scope = urls.canonical(scope, url) if scope.startswith("/") else urls.typed(scope)
-    options = options._replace(scope=scope or None)
+    options = options._replace(scope=scope)
     if options.crawl is None and (options.scope or options.budget):
         options = options._replace(crawl=True)
     with State.locked():
@@ -102,5 +102,5 @@ def _forget_lost(source: Source) -> None:
     lost = lost.exclude(url__in=source.files.exclude(version="").values("path"))
     source.files.filter(path__in=lost.values("url")).delete()
     # Its parent is read afresh, so that the page is found again if the link is still there.
-    source.pages.filter(pk__in=list(lost.values_list("parent", flat=True))).update(etag="", modified="")
+    source.pages.filter(pk__in=lost.values("parent")).update(etag="", modified="")
     lost.delete()

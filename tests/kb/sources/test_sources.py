@@ -4,9 +4,12 @@ import os
 import pytest
 
 from kb import evidence
-from kb.models import Belief, Document, File, Job, Occurrence, Shard, State
-from kb.sources import compaction, indexing, removal
+from kb.jobs import leases
+from kb.learning import runs
+from kb.models import Belief, Document, File, Job, Occurrence, Shard, Source, State
+from kb.sources import compaction, indexing, reading, removal
 from kb.sources.adding import add_path
+from kb.sources.options import Options
 from learners.corpus.document import Span
 from learners.outcome import Evidence
 from tests.corpus import do_jobs, texts
@@ -17,8 +20,8 @@ pytestmark = pytest.mark.django_db
 LIMA, OSLO = "They say that Lima is a city by the sea.", "It is known that Oslo is a city in the north."
 
 
-def add(path):
-    added = add_path(path)
+def add(path, **options):
+    added = add_path(path, Options(**options))
     do_jobs()
     return added
 
@@ -99,3 +102,68 @@ def test_evidence_is_quoted_with_its_names_marked_until_its_document_is_removed(
     assert evidence.quotes([belief])[0][0].pieces == [("say that ", ""), ("Lima", "subject"), (" is a city", "")]
     removal.remove_documents([key])
     assert evidence.quotes([belief]) == [[]]
+
+
+def test_a_version_that_cannot_be_read_keeps_the_old_text_but_an_emptied_one_does_not(tmp_path):
+    path = write(tmp_path / "a.jsonl", LIMA)
+    add(path)
+    path.write_bytes(b"\x1f\x8b damaged")
+    add(path)
+    assert (texts(), File.objects.latest("pk").outcome) == ([LIMA], "skipped")
+    add(write(path))
+    assert (texts(), File.objects.count()) == ([], 1)
+
+
+def test_the_newer_version_wins_even_if_the_older_is_indexed_last(tmp_path):
+    path = write(tmp_path / "a.jsonl", LIMA)
+    add_path(path)
+    job = leases.claim(Job.objects.get().pk)
+    reading.read(job, print)
+    leases.finish(job)
+    Job.objects.filter(kind="index").update(status="cancelled")
+    add(write(path, OSLO))
+    Job.objects.filter(status="cancelled").update(status="pending")
+    do_jobs()
+    assert texts() == [OSLO]
+
+
+def test_chosen_fields_are_remembered(tmp_path):
+    (tmp_path / "a.csv").write_text(f"head,left,right\nCapitals,{LIMA},{OSLO}\n")
+    add(tmp_path, fields={"text": "right", "title": "head"})
+    assert add(tmp_path).unchanged == 1
+    (tmp_path / "b.csv").write_text(f"head,left,right\nPorts,{OSLO},{LIMA}\n")
+    add(tmp_path)
+    assert (texts(), sorted(Document.objects.values_list("title", flat=True))) == ([OSLO, LIMA], ["Capitals", "Ports"])
+
+
+def test_a_removed_document_stays_out_when_its_file_changes(tmp_path):
+    add(write(tmp_path / "a.jsonl", LIMA))
+    key = Document.objects.get().key
+    add(write(tmp_path / "a.jsonl", LIMA, OSLO))
+    removal.remove_documents([key])
+    add(write(tmp_path / "a.jsonl", OSLO, LIMA, f"{OSLO} It is cold."))
+    assert texts() == [OSLO, f"{OSLO} It is cold."]
+    assert removal.REMOVED in File.objects.get().reason
+
+
+def test_adding_a_removed_documents_own_file_brings_it_back(tmp_path):
+    add(write(tmp_path / "a.jsonl", LIMA))
+    removal.remove_documents([Document.objects.get().key])
+    do_jobs()
+    add(tmp_path / "a.jsonl")
+    assert texts() == [LIMA]
+
+
+@pytest.mark.parametrize(("paused", "left"), [(False, ["vectors"]), (True, [])])
+def test_removal_deletes_the_learners_names_unless_an_iteration_will_rewrite_them(tmp_path, home, paused, left):
+    add(write(tmp_path / "a.jsonl", LIMA))
+    load()
+    iterate({"Lima city": 0.9})
+    State.objects.update(paused=paused)
+    for name in ("directory/names.parquet", "vectors/names.parquet", "stray.documents.parquet", "a.parquet.1.tmp"):
+        write(home / "corpus" / name, "Lima")
+    removal.remove_source(Source.objects.get())
+    do_jobs()
+    assert [path.parent.name for path in home.glob("corpus/**/*.*")] == left
+    runs.start_if_due()
+    assert bool(runs.open_run()) != paused

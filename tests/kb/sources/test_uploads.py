@@ -4,7 +4,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from kb.models import File, State
-from kb.sources import uploads
+from kb.sources import removal, uploads
 from tests.atlas import do_jobs
 
 pytestmark = pytest.mark.django_db
@@ -46,3 +46,9 @@ def test_where_the_text_field_is_not_plain_someone_can_choose_it(monkeypatch):
     uploads.choose_text_field(File.objects.get(), "right")
     do_jobs()
     assert (File.objects.get().outcome, State.get().documents) == ("read", 5)
+
+
+def test_removing_an_upload_deletes_its_files_at_once(home):
+    removal.remove_source(uploads.add_upload([ContentFile(TEXT, "a.txt")]).source)
+    do_jobs()
+    assert (kept(home), State.get().documents) == ([], 0)

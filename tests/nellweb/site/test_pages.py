@@ -62,6 +62,7 @@ def pages():
         "sources": ("trainer", "/sources/", 6),
         "add": ("trainer", "/sources/add/", None),
         "add-address": ("trainer", "/sources/add-address/", None),
+        "visit": ("trainer", f"/sources/{source}/visit/", None),
         "source": ("trainer", f"/sources/{source}/", 5),
         "file": ("trainer", f"/files/{file}/", 5),
         "remove-source": ("admin", f"/sources/{source}/remove/", None),
