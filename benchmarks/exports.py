@@ -99,12 +99,14 @@ def pages() -> None:
     access.make_browsing_public(True)
     client = Client(headers={"host": "localhost"})
 
+    clock = time.perf_counter if os.environ.get("DATABASE_URL") else time.process_time  # A server works elsewhere.
+
     def milliseconds(**query: Any) -> float:
         times = []
         for _ in range(15):
-            started = time.perf_counter()
+            started = clock()
             assert client.get("/api/v1/beliefs", query).json()["items"]
-            times.append(1000 * (time.perf_counter() - started))
+            times.append(1000 * (clock() - started))
         return median(times)
 
     surest = ("predicate_id", "-confidence", "id")
@@ -132,7 +134,9 @@ def measure(size: int, formats: list[str], folder: Path) -> None:
     updates.apply(Definition(ONTOLOGY))
     fill(size)
     peers, ours = zip(*((own_dump(), nell("export")) for _ in range(3)), strict=True)
-    print(f"own dump {min(peers)}\ntsv      {min(ours)}: {min(ours).seconds / min(peers).seconds:.2f} times as long")
+    print(f"own dump {min(peers)}\ntsv      {min(ours)}")
+    best, peer = min(ours), min(peers)
+    print(f"ratio    {best.seconds / peer.seconds:.2f} by the clock, {best.cpu / peer.cpu:.2f} by the client's CPU")
     for format in formats or list(exports.FORMATS)[1:]:
         print(f"{format:8} {nell('export', '--format', format)}", flush=True)
     pages()

@@ -15,11 +15,19 @@ class Slice(NamedTuple):
     """Where the next page starts, if there is one."""
 
 
-def after(rows: QuerySet[Any], order: Sequence[str], key: Key | None, size: int, columns: Sequence[str] = ()) -> Slice:
+def after(
+    rows: QuerySet[Any],
+    order: Sequence[str],
+    key: Key | None,
+    size: int,
+    columns: Sequence[str] = (),
+    among: Sequence[int] = (),
+) -> Slice:
     """Models or, with `columns`, tuples. `order` tells any two rows apart, and should be that of an index.
 
     One condition with ORs in it would make the database walk past every tie, and half a million beliefs can have a
     confidence of 1. So we ask for the ties first, then for what follows, and each question is one range of the index.
+    `among` are the wanted values of the first column, which ascends. The database seeks each, and passes over the rest.
     """
     names = [each.lstrip("-") for each in order]
     rows = rows.order_by(*order)
@@ -31,6 +39,12 @@ def after(rows: QuerySet[Any], order: Sequence[str], key: Key | None, size: int,
             | {f"{names[at]}__{'lt' if order[at][0] == '-' else 'gt'}": key[at]}
             for at in reversed(range(len(order)))
             if key[at] is not None
+        ]
+    if among:
+        passed = int(key[0] or 0) if key else 0
+        ranges = [
+            *(ranges[:-1] if passed in among else []),
+            {f"{names[0]}__in": [each for each in among if each > passed]},
         ]
     found: list[Any] = []
     for conditions in ranges:

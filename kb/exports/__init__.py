@@ -75,6 +75,14 @@ def statuses_of(asked: Collection[str]) -> set[str]:
     return set(Status.values) if "all" in wanted else wanted
 
 
+def predicate_ids(asked: Collection[str]) -> list[int]:
+    """By default, all."""
+    ids = dict(Predicate.objects.live().values_list("name", "pk"))
+    if unknown := sorted(set(asked) - ids.keys()):
+        raise InputError(f"The ontology has no predicate {unknown[0]!r}.{did_you_mean(unknown[0], ids)}")
+    return sorted({ids[name] for name in asked or ids})
+
+
 def select(statuses: Collection[str] = (), predicates: Collection[str] = (), filters: Filters = ANY) -> BeliefQuerySet:
     """They come by predicate, the surest first."""
     wanted, current = statuses_of(statuses), Belief.objects.current()
@@ -83,10 +91,7 @@ def select(statuses: Collection[str] = (), predicates: Collection[str] = (), fil
     else:
         beliefs = Belief.objects.held() if wanted == set(HELD) else current.filter(status__in=wanted)
     if predicates:
-        ids = dict(Predicate.objects.live().values_list("name", "pk"))
-        if unknown := sorted(set(predicates) - ids.keys()):
-            raise InputError(f"The ontology has no predicate {unknown[0]!r}.{did_you_mean(unknown[0], ids)}")
-        beliefs = beliefs.filter(predicate__in={ids[name] for name in predicates})
+        beliefs = beliefs.filter(predicate__in=predicate_ids(predicates))
     if filters.concept:
         if not (concept := concepts.find(filters.concept)):
             raise InputError(f"There is no concept with the id {filters.concept!r}.")

@@ -1,9 +1,10 @@
 """Recording the rows that people stand behind. One that contradicts another, or a label in force, is left out."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from kb import bulk, verdicts
+from kb import verdicts
 from kb.constraints import Ledger
 from kb.imports.records import Contents
 from kb.models import Belief, Change, Import, Status
@@ -31,7 +32,7 @@ class Labeller:
 
     def record(self, rows: Sequence[Row]) -> int:
         recorded = 0
-        for batch in bulk.batches(rows, VERDICTS_AT_ONCE):
+        for batch in _batches(rows):
             batch += self._against_twins(batch)
             while True:
                 try:
@@ -93,6 +94,26 @@ class Labeller:
     def _remember(self, change: Change) -> None:
         self._origin.batches.append(change.pk)
         self._origin.save()
+
+
+def _batches(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """Recording reads every label on the batch's concepts. In a graph with hubs, that is most of the earlier rows, so
+    a batch grows with them, and the whole takes time in proportion to the file."""
+    labels: Counter[str] = Counter()
+    batch: list[Row] = []
+    named: set[str] = set()
+    neighbours = 0
+    for row in rows:
+        batch.append(row)
+        new = {id for id in row.verdict.claim[1:] if id} - named
+        named |= new
+        neighbours += sum(labels[id] for id in new)
+        if len(batch) >= max(VERDICTS_AT_ONCE, neighbours / 2):
+            labels.update(id for each in batch for id in each.verdict.claim[1:])
+            yield batch
+            batch, named, neighbours = [], set(), 0
+    if batch:
+        yield batch
 
 
 def consistent(rows: Sequence[Row], ontology: Ontology, contents: Contents) -> list[Row]:

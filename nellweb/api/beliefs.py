@@ -11,7 +11,6 @@ from ninja import Field, Query, Router, Schema
 from kb import changes, evidence, exports
 from kb.browsing import explanations
 from kb.exports.records import EXPLAINED_COLUMNS, BeliefRecord, Reference, record_of, records
-from kb.models import Predicate
 from learners.snapshot import Claim
 from nellweb.api.guard import VIEWER, Request
 from nellweb.api.parameters import Number, Page, Paging, Text, page
@@ -72,14 +71,14 @@ class Explained(Schema):
 @router.get("/beliefs", response=Page[BeliefRecord])
 def list_beliefs(request: Request, asked: Query[Listing]) -> dict[str, object]:
     """Beliefs with their evidence. Filters of different names must all hold."""
-    beliefs, statuses = exports.select(asked.status, asked.predicate, asked.chosen()), exports.statuses_of(asked.status)
-    # Each is the order of an index.
+    shown, statuses = partial(records, most_quotes=asked.evidence), exports.statuses_of(asked.status)
     by_status = len(statuses) > 1 and statuses != exports.statuses_of(())
-    surest = ("predicate_id", *["status"] * by_status, "-confidence", "id")
-    order = changes.CLAIM_ORDER if asked.order == "claim" else surest
-    if asked.status and not asked.concept and order == surest:  # Given the predicates, it seeks where it would sort.
-        beliefs = beliefs.filter(predicate__in=list(Predicate.objects.live().values_list("pk", flat=True)))
-    return page(beliefs, order, asked, partial(records, most_quotes=asked.evidence), EXPLAINED_COLUMNS)
+    surest = ("predicate_id", *["status"] * by_status, "-confidence", "id")  # Each order is an index's.
+    if asked.order == "claim" or asked.concept:
+        beliefs = exports.select(asked.status, asked.predicate, asked.chosen())
+        return page(beliefs, changes.CLAIM_ORDER if asked.order == "claim" else surest, asked, shown, EXPLAINED_COLUMNS)
+    beliefs = exports.select(asked.status, (), asked.chosen())
+    return page(beliefs, surest, asked, shown, EXPLAINED_COLUMNS, exports.predicate_ids(asked.predicate))
 
 
 @router.get("/belief", response=Explained)

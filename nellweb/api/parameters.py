@@ -40,11 +40,12 @@ def page(
     asked: Paging,
     shown: Callable[[list[Any]], Sequence[object]] = list,
     columns: Sequence[str] = (),
+    among: Sequence[int] = (),
 ) -> dict[str, object]:
     """`shown` turns a page of rows into its items."""
     purpose = f"{rows.model.__name__} {' '.join(order)}"
     key = opened(asked.cursor, paging.Key, purpose) if asked.cursor else None
-    found, last = paging.after(rows, order, key, asked.limit, columns)
+    found, last = paging.after(rows, order, key, asked.limit, columns, among)
     return {"items": shown(found), "next": last and sealed(last, purpose)}
 
 
