@@ -15,8 +15,8 @@ from learners.snapshot import Claim
 PAGE = 50
 FEW_NAMES = 400
 """Up to this many matching names, we look up their beliefs. Past it, a walk down the list soon fills a page."""
-LATELY_POOL = 300
-"""The latest beliefs from which the home page takes a varied few."""
+LATELY_POOL = 1000
+"""Once NELL has settled, its very latest beliefs are the borderline ones, so "lately" reaches further back."""
 
 SORTS = {"surest": ("-confidence", "id"), "doubtful": ("confidence", "-id"), "newest": ("-promoted", "id")}
 """Each is an index, read forwards or backwards."""
@@ -65,10 +65,10 @@ def pointing_at(concept: str, after: Cursor | None = None) -> Page:
 
 
 def lately(most: int) -> list[Belief]:
-    """The latest beliefs, one to a subject, with the predicates taking turns."""
-    rows = Belief.objects.lately().values_list("pk", "predicate", "subject")[:LATELY_POOL]
+    """The surest of the latest beliefs, one to a subject, with the predicates taking turns."""
+    rows = Belief.objects.lately().values_list("probability", "pk", "predicate", "subject")[:LATELY_POOL]
     firsts: dict[str, int] = {}
-    for id, _, subject in taking_turns(rows, lambda row: row[1]):
+    for _, id, _, subject in taking_turns(sorted(rows, reverse=True), lambda row: row[2]):
         firsts.setdefault(subject, id)
     return by_id(list(firsts.values())[:most])
 

@@ -44,5 +44,6 @@ def test_the_filter_ignores_case_and_accents_and_looks_at_both_names(monkeypatch
     assert names("cityIn", typed="evo") == ["Town1"]
 
 
-def test_lately_shows_the_newest_first_with_the_predicates_taking_turns():
-    assert [belief.sentence for belief in lists.lately(2)] == ["Town1 city in Évoland", "Évora is a city"]
+def test_lately_is_the_latest_beliefs_with_the_surest_first(monkeypatch):
+    monkeypatch.setattr(lists, "LATELY_POOL", 2)
+    assert [belief.sentence for belief in lists.lately(5)] == ["Town1 city in Évoland", "Évora is a city"]
