@@ -64,7 +64,7 @@ class Visitor:
             "predicate, deep page": f"{predicate}?after=0.85_0",
             "predicate, candidates": f"{predicate}?status=candidate&sort=doubtful",
             "predicate, newest": f"{predicate}?sort=newest",
-            "predicate, filtered": f"{predicate}?typed={name[0]}",
+            "predicate, filtered": f"{predicate}?typed={name[: 1 + number % 7]}",
             "patterns": f"{predicate}features/",
             "rules": f"{predicate}rules/",
             "accuracy": f"{predicate}accuracy/",

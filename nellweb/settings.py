@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "nellweb.site.policy.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "nellweb.site.waiting.first_in_line",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
+from functools import reduce
 from itertools import chain, zip_longest
+from operator import or_
 from typing import NamedTuple, TypeVar
 
 from django.db.models import Exists, OuterRef, Q
@@ -13,7 +15,7 @@ from kb.models.beliefs import BeliefQuerySet
 from learners.snapshot import Claim
 
 PAGE = 50
-FEW_NAMES = 400
+FEW_NAMES = 4000
 """Up to this many matching names, we look up their beliefs. Past it, a walk down the list soon fills a page."""
 LATELY_POOL = 1000
 """Once NELL has settled, its very latest beliefs are the borderline ones, so "lately" reaches further back."""
@@ -47,11 +49,14 @@ def of_predicate(
     if not typed:
         return _page(beliefs.filter(predicate=predicate), sort, after)
     names = Name.objects.starting_with(typed)
-    if len(ids := list(names.values_list("concept", flat=True)[: FEW_NAMES + 1])) > FEW_NAMES:
-        named = Exists(names.filter(concept=OuterRef("subject"))) | Exists(names.filter(concept=OuterRef("object")))
+    sides = ("subject", "object") if predicate.is_relation else ("subject",)
+    if names.values("folded")[: FEW_NAMES + 1].count() > FEW_NAMES:
+        named = reduce(or_, (Exists(names.filter(concept=OuterRef(side))) for side in sides))
         return _page(beliefs.filter(named, predicate=predicate), sort, after)
-    rows = Belief.objects.filter(Q(subject__in=ids) | Q(object__in=ids)).values_list("pk", "predicate")
-    return _page(beliefs.filter(pk__in=[id for id, of in rows if of == predicate.pk]), sort, after)
+    # Told the predicate, a database would walk all its beliefs, and not the index of each side.
+    rows = (Belief.objects.filter(**{f"{side}__in": names.values("concept")}) for side in sides)
+    ids = [id for side in rows for id, of in side.values_list("pk", "predicate") if of == predicate.pk]
+    return _page(beliefs.filter(pk__in=ids), sort, after)
 
 
 def about(concept: str) -> list[Belief]:

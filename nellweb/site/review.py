@@ -1,5 +1,6 @@
 """One question at a time, from the queue or from an audit, and the claims that only an exclusion blocks."""
 
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -30,17 +31,16 @@ def blocked(request: Request) -> HttpResponse:
 
 
 def _session(request: Request, lane: str) -> HttpResponse:
-    undone, message = None, ""
-    if request.method == "POST":
-        try:
-            undone, message = _act(request, lane)
-        except verdicts.ConflictError as error:
-            return offer_replacement(request, error)
-        if not request.htmx:
-            return redirect(request.get_full_path())
     predicate = request.GET.get("predicate", "")
-    question = undone and questions.again(request.user, lane, undone)
-    question = question or questions.next_for(request.user, lane, predicate)
+    try:
+        with transaction.atomic():  # As one write, the answer and the next question wait for a job only once.
+            undone, message = _act(request, lane) if request.method == "POST" else (None, "")
+            question = undone and questions.again(request.user, lane, undone)
+            question = question or questions.next_for(request.user, lane, predicate)
+    except verdicts.ConflictError as error:
+        return offer_replacement(request, error)
+    if request.method == "POST" and not request.htmx:
+        return redirect(request.get_full_path())
     context = {
         "auditing": lane == Question.Lane.AUDIT,
         "only": predicate,
