@@ -31,7 +31,6 @@ def after(
     """
     names = [each.lstrip("-") for each in order]
     rows = rows.order_by(*order)
-    selected = rows.values_list(*columns, *names) if columns else rows
     ranges: list[dict[str, object]] = [{}]
     if key:
         ranges = [
@@ -48,7 +47,10 @@ def after(
         ]
     found: list[Any] = []
     for conditions in ranges:
-        found += selected.filter(**conditions)[: size + 1 - len(found)]
+        part = rows.filter(**conditions)[: size + 1 - len(found)]
+        if columns:  # Joined after the limit, or PostgreSQL may merge with the other table from its first row.
+            part = rows.model._base_manager.filter(pk__in=part).order_by(*order).values_list(*columns, *names)
+        found += part
         if len(found) > size:
             break
     last = None

@@ -28,8 +28,10 @@ def for_learners(catalogue: Catalogue) -> tuple[tuple[snapshot.Term, ...], dict[
     """
     terms = stored()
     claimed = Counter(name for term in terms.values() for name in (term.name, *term.synonyms))
+    shared = {name for name, times in claimed.items() if times > 1}
     for id, term in terms.items():
-        terms[id] = term._replace(synonyms=tuple(name for name in term.synonyms if claimed[name] == 1))
+        if not shared.isdisjoint(term.synonyms):
+            terms[id] = term._replace(synonyms=tuple(name for name in term.synonyms if name not in shared))
     owners = {name: term.id for term in reversed(terms.values()) for name in (term.name, *term.synonyms)}
 
     def owner(name: str, id: str) -> str:

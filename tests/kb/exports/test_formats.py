@@ -230,6 +230,7 @@ def test_filters_narrow_an_export(learned):
 @pytest.mark.parametrize("format", ["tsv", "nt", "graphml"])
 def test_an_export_is_of_one_moment_and_holds_up_no_writer(transactional_db, learned, format, monkeypatch):
     monkeypatch.setattr(frames, "ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(frames, "CHUNK_BYTES", 1)
     before, chunks = stored(), exports.export(format, ["all"])
     start = next(chunks)
 
