@@ -21,7 +21,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "crawl": Kind("kb.sources.web.crawling.crawl", "kb.sources.web.crawling.give_up", patience=900),
+    "crawl": Kind("kb.sources.web.crawling.crawl", "kb.sources.web.crawling.give_up", patience=300),
     "read": Kind("kb.sources.reading.read", "kb.sources.reading.give_up", patience=180),
     "index": Kind("kb.sources.indexing.index", "kb.sources.indexing.give_up", patience=1800),
     "compact": Kind("kb.sources.compaction.compact", patience=1800),

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 import feedparser
 from selectolax.lexbor import LexborHTMLParser
 
+from learners.corpus.formats.html import MAX_OPEN_TAGS
 from learners.decoding import decode
 from learners.errors import InputError
 from learners.web import fetching, robots, urls
@@ -23,7 +24,7 @@ _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
 _URL_LINES = re.compile(rb"(?:https?://\S++\s*+)++")
 _NOT_TEXT = re.compile(
     r"\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|css|js|mp[34]|m4[av]|og[gv]|wav|flac|webm|avi|mov|mkv|woff2?|ttf"
-    r"|exe|msi|dmg|apk|deb|rpm|iso|jar|whl|zip|tar|t?gz|bz2|xz|7z|rar|rss|atom)$",
+    r"|exe|msi|dmg|apk|deb|rpm|iso|jar|whl|zip|tar(\.\w+)?|tgz|7z|rar|rss|atom)$",
     re.IGNORECASE,
 )
 
@@ -75,7 +76,8 @@ def page(response: Response) -> Leads:
     """Obeys `noindex` and `nofollow`, in a header, a meta tag or a link."""
     wishes = _header_wishes(response.headers.get("X-Robots-Tag", ""))
     links: list[Link] = []
-    if "html" in response.headers.get("Content-Type", "html").lower():
+    too_deep = response.body.count(b"<div") - response.body.count(b"</div") > MAX_OPEN_TAGS  # Reading it will say so.
+    if "html" in response.headers.get("Content-Type", "html").lower() and not too_deep:
         tree = LexborHTMLParser(response.body, encoding=True)
         for meta in tree.css(f"meta[name=robots i], meta[name={robots.TOKEN} i]"):
             wishes.update(re.findall(r"\w+", (meta.attrs.get("content") or "").lower()))

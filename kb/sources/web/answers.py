@@ -58,7 +58,7 @@ def missed(source: Source, page: Page, reason: str, outcome: str = File.Outcome.
 
 
 def passed_over(page: Page) -> None:
-    """Someone removed its document."""
+    """Someone removed its document, or narrowed the scope."""
     _done(page)
 
 

@@ -95,7 +95,8 @@ class _Request:
     def make(self) -> None:
         host = Host.objects.get_or_create(origin=self.page.origin)[0]
         informed = hosts.knows_rules(host, self.source.visited or self.source.added)
-        if self.source.exclusions.filter(what=self.page.url).exists():
+        removed = self.source.exclusions.filter(what=self.page.url).exists()
+        if removed or not frontier.in_scope(self.source, self.page, self.url):
             with self._writing():
                 answers.passed_over(self.page)
         elif informed and not robots.allows(host.robots, self.url):

@@ -46,10 +46,15 @@ def note_links(source: Source, page: Page, leads: Leads, rules: str) -> None:
 
 
 def in_scope(source: Source, page: Page, url: str) -> bool:
-    """Whether a redirect may be followed. The source's own address, and what it lists, may lead anywhere."""
-    if page.depth == 0 or (start := visits.start_of(source)).form != Form.PAGE:
+    """Whether the page may be asked for at this URL: its own, or one that it redirects to.
+
+    The source's own address, and what a feed or sitemap lists, may redirect anywhere.
+    """
+    if page.depth == 0 or page.form != Form.PAGE:
         return True
-    return urls.within(url, source.scope or urls.folder(start.landing))
+    if (start := visits.start_of(source)).form != Form.PAGE:
+        return not source.scope or urls.within(page.url, source.scope)
+    return source.crawl and urls.within(url, source.scope or urls.folder(start.landing))
 
 
 def extend(source: Source) -> bool:

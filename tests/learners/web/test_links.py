@@ -47,3 +47,8 @@ def test_a_page_is_no_listing_and_a_damaged_sitemap_says_so():
     assert links.listing(answer("<!doctype html><html><rss>")) is None
     with pytest.raises(InputError, match="damaged sitemap"):
         links.listing(answer("<urlset><url>"))
+
+
+def test_links_to_documents_are_kept_and_those_to_media_and_archives_are_not():
+    body = "".join(f'<a href="/{name}">x</a>' for name in ("a.pdf", "b.html.gz", "c.JPG", "d.tar.gz", "e.zip?v=1"))
+    assert links.page(answer(body)).links == [Link(f"{ORIGIN}/a.pdf"), Link(f"{ORIGIN}/b.html.gz")]

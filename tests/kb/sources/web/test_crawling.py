@@ -85,6 +85,9 @@ def test_a_crawl_keeps_to_its_scope_and_asks_for_each_page_once(site):
     assert "404" in reason("lost")
     add(site / "docs", scope="/")
     assert about("blog") in texts()
+    site.asked()
+    add(site / "docs", scope="/docs/a")
+    assert site.asked() == ["/docs", "/docs/", "/docs/a"]
 
 
 def test_the_budget_ends_an_endless_site_and_can_be_raised(site, monkeypatch):
