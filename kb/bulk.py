@@ -1,8 +1,6 @@
 """Rows by the hundred thousand, without building a model for each."""
 
-import gc
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -19,16 +17,6 @@ def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Rows are tuples with no cycles, and the garbage collector would walk all of them again and again."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def insert(model: type[Model], columns: str, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 
 from learners.arrays import Array
+from learners.collection import without_collection
 from learners.concepts.resolve import Naming, resolve
 from learners.corpus import directory, stream
 from learners.corpus.index import Index
@@ -13,7 +14,7 @@ from learners.integration.findings import findings
 from learners.integration.given import Given, take_given
 from learners.integration.joint import Field, infer
 from learners.integration.promotion import promote, threshold
-from learners.integration.reading import Read, read_categories, read_relations
+from learners.integration.reading import read_categories, read_relations, support_arguments
 from learners.outcome import Outcome
 from learners.rules.reasoning import Reasoning, reason
 from learners.snapshot import Snapshot
@@ -30,6 +31,7 @@ class Learner:
         self._indexed: tuple[Naming, Index] | None = None
         self._model_failure = ""
 
+    @without_collection()
     def iterate(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Outcome:
         index = self.index(snapshot, report)
         without = snapshot.without | self._unavailable(index, snapshot, report)
@@ -37,16 +39,20 @@ class Learner:
 
         report("Reading categories")
         reads = read_categories(given, snapshot, without)
-        field = infer(given, *_claims(given, snapshot, reads), coupled=coupled)
+        claims = [_reported(given, snapshot), *((read.keys, read.probability) for read in reads)]
+        field = infer(given, claims, coupled=coupled)
 
         report("Reading relations")
-        reads += read_relations(given, snapshot, without, field.members)
-        field = infer(given, *_claims(given, snapshot, reads), coupled=coupled)
+        relations = read_relations(given, snapshot, without, field.members)
+        reads += relations
+        claims += [(read.keys, read.probability) for read in relations]
+        claims += [support_arguments(field, relations)] if coupled else []
+        field = infer(given, claims, coupled=coupled)
 
         report("Reasoning")
         reasoning = Reasoning((), {}) if "rules" in without else _reason(field, snapshot)
         if reasoning.conclusions:
-            field = infer(given, *_claims(given, snapshot, reads), coupled=coupled, conclusions=reasoning.conclusions)
+            field = infer(given, claims, coupled=coupled, conclusions=reasoning.conclusions)
 
         report("Deciding")
         decision = promote(field, snapshot, reads)
@@ -83,13 +89,10 @@ class Learner:
         return {"names"} if self._model_failure else set()
 
 
-def _claims(given: Given, snapshot: Snapshot, reads: Sequence[Read]) -> tuple[Array, Array]:
-    """Every claim that a reader or another system makes, with its probability."""
-    keys, chances = given.keys(snapshot.reported), REPORTED * np.array([*snapshot.reported.values()])
-    return (
-        np.concatenate([keys[keys >= 0], *(read.keys for read in reads)]),
-        np.concatenate([chances[keys >= 0], *(read.probability for read in reads)]),
-    )
+def _reported(given: Given, snapshot: Snapshot) -> tuple[Array, Array]:
+    """Another system's claims, as one more reader's."""
+    keys = given.keys(snapshot.reported)
+    return keys[keys >= 0], REPORTED * np.array([*snapshot.reported.values()])[keys >= 0]
 
 
 def _reason(field: Field, snapshot: Snapshot) -> Reasoning:

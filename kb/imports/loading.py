@@ -17,6 +17,7 @@ from kb.models import Change, Import, Label, State, Status
 from kb.ontology import updates
 from kb.ontology.definition import Definition, Seed
 from kb.rulings import Catalogue
+from learners.collection import without_collection
 from learners.errors import InputError
 
 SCORED = (Status.BELIEVED, Status.CANDIDATE)
@@ -50,7 +51,7 @@ class Report(NamedTuple):
     notes: list[str]
 
 
-@bulk.without_collection()
+@without_collection()
 def load(path: Path, options: Options = Options()) -> Report:  # noqa: B008
     catalogue = Catalogue.read()
     contents = reading.read(path, catalogue.ids, category=options.category, approve=options.approve)

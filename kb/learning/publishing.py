@@ -19,6 +19,7 @@ from kb.learning.snapshots import Inputs
 from kb.models import HELD, Belief, Change, Event, Job, Label, Reliance, Run, State, Status
 from kb.rulings import EVENT_COLUMNS, Catalogue, Standing, count, overlay, reach
 from kb.training import questions
+from learners.collection import without_collection
 from learners.outcome import Outcome
 from learners.snapshot import Claim
 
@@ -29,7 +30,7 @@ class OutdatedError(Exception):
     """The predicates changed during the iteration, so its outcome is of no use."""
 
 
-@bulk.without_collection()
+@without_collection()
 def publish(job: Job, run: Run, inputs: Inputs, outcome: Outcome) -> None:
     """Publish the outcome as the next iteration."""
     catalogue = inputs.catalogue

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
-from kb import bulk
 from kb.imports import vocabulary
 from kb.models import Belief, Document, Label, Predicate, Shard, State
 from kb.rulings import Catalogue
 from kb.training import decisions
 from learners import snapshot
+from learners.collection import without_collection
 
 
 class Inputs(NamedTuple):
@@ -28,7 +28,7 @@ class Inputs(NamedTuple):
     taken: datetime
 
 
-@bulk.without_collection()
+@without_collection()
 def take(without: Collection[str] = ()) -> Inputs:
     """Takes no lock. A change made meanwhile may be seen in part, but it also makes another iteration due."""
     taken, sequence, catalogue = timezone.now(), State.get().sequence, Catalogue.read()

@@ -78,7 +78,7 @@ def find_anaphors(names: Names, concept: Array, topics: Topics, topic_mention: A
     lately = shifted(last_true(about | described | (pronoun & ~other & shifted(about, -1))), -1)
     antecedent = np.where(
         other,
-        np.where(personal | stream.is_(names.spans.end[subject[source]], Tag.BE), subject[source], -1),
+        np.where(personal | stream.is_(np.append(names.spans.end, 0)[subject[source]], Tag.BE), subject[source], -1),
         np.where(personal | described | (sentences - lately <= REACH) | about[source], topic, -1),
     )
     found = np.flatnonzero((pronoun | described) & (antecedent >= 0))

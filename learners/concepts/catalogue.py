@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from learners.arrays import Array
-from learners.corpus.lemmas import plain
+from learners.corpus.lemmas import plain, singulars
 from learners.corpus.phrases import Spans
 from learners.outcome import Concept
 from learners.snapshot import concept_id
@@ -71,18 +71,15 @@ class Catalogue:
         return absorbed | {id_: row for row, id_ in enumerate(self.ids)}
 
     def meanings(self, names: list[str]) -> dict[str, list[int]]:
-        """The concepts that each name may mean, likeliest first: by its exact spelling if that is known."""
-        asked = pl.DataFrame({"asked": pl.Series(names, dtype=pl.String)}).unique()
-        found = asked.with_columns(loose=plain(asked["asked"]).str.to_lowercase()).join(self._loose, on="loose")
-        found = found.with_columns(exact=pl.col("asked") == pl.col("name"))
-        found = found.filter(
-            pl.col("exact")
-            | ~(
-                pl.col("exact").any().over("asked")
-                | pl.col("name").str.contains(r"^\p{Lu}{2,4}$")
-                | pl.col("asked").str.contains(r"^\p{Lu}{2,4}$")
-            )
-        )
+        """The concepts that each name may mean, likeliest first: by its exact spelling if the corpus has that."""
+        asked = pl.Series("asked", names, pl.String).unique()
+        lower = plain(asked).str.to_lowercase()
+        forms = [pl.DataFrame({"asked": asked, "loose": form}) for form in (lower, *singulars(lower), lower + "s")]
+        found = pl.concat(forms).unique().join(self._loose, on="loose")
+        name, typed, acronym = pl.col("name"), pl.col("asked"), r"^\p{Lu}{2,4}$"
+        found = found.with_columns(fit=(name == typed).cast(int) + (name.str.len_chars() == typed.str.len_chars()))
+        found = found.filter(pl.col("fit") == pl.col("fit").max().over("asked"))
+        found = found.filter((name == typed) | ~(name.str.contains(acronym) | typed.str.contains(acronym)))
         ranked = found.sort("count", "concept", descending=[True, False]).group_by("asked").agg("concept")
         return dict(ranked.iter_rows()) | {name: self.typed[name] for name in names if name in self.typed}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.arrays import Array, best_of, count_pairs, distinct, find, lookup, paired, unpaired
+from learners.arrays import Array, best_of, count_pairs, distinct, encode, find, lookup, paired, unpaired
 from learners.concepts.names import Names
 from learners.corpus.abbreviations import Abbreviations
 from learners.corpus.keys import name_keys
@@ -23,6 +23,7 @@ COMPANY_FORMS = (
 ACCOMPANIED = 0.25  # a short name is short for something if a longer one stands beside it in this share of documents
 ACCOMPANIED_BY_TOPIC = 0.1  # the same, where a document is about the longer name and none about the short one
 AGREED = 0.8  # the share of those documents that must agree on the longer name, for a merge
+WELL_KNOWN = 10  # mentions
 COMMON_WORD = 0.2  # a capitalised word is an ordinary one if the corpus writes it small this often
 STRAY_CASE = 0.2  # a spelling this much rarer than the same word's other case is a slip
 
@@ -46,7 +47,7 @@ class Synonyms(NamedTuple):
 
 
 def find_synonyms(names: Names, topics: Topics, abbreviations: Abbreviations, same: Array, apart: Array) -> Synonyms:
-    """`same` and `apart` are people's word on pairs of names, a row each; in `same` the second merges into the first."""
+    """`same` and `apart` are people's word on pairs of names. In `same`, the second merges into the first."""
     stream = names.chunks.stream
     said, titled = names.of(topics.said), names.of(topics.titled)
     is_topic = np.bincount(titled[np.isin(topics.said.end - 1, names.definitions.thing)], minlength=len(names)) > 0
@@ -97,6 +98,7 @@ def find_synonyms(names: Names, topics: Topics, abbreviations: Abbreviations, sa
     agreed &= (documents >= 2) | (documents == spread[short])
     agreed &= (stream.width[names.example.start[short]] > 2) | (documents == spread[short])
     merge(short[agreed], long[agreed])
+    merge(*_initials(names, canonical))
     for kept, other in same:
         canonical[canonical == canonical[other]] = canonical[kept]
     return Synonyms(canonical, canonical[local])
@@ -157,6 +159,30 @@ def _companies(names: Names, canonical: Array, is_topic: Array) -> tuple[Array, 
     return full[~doubtful], bare[~doubtful]
 
 
+def _initials(names: Names, canonical: Array) -> tuple[Array, Array]:
+    """ "US", "U.S." and "USA", which no text troubles to define: the initials of a name that is better known still."""
+    stream = names.chunks.stream
+    known = np.flatnonzero(names.counts >= WELL_KNOWN)
+    text = stream.texts(names.example.take(known))
+    is_short = text.str.contains(r"^(\p{Lu}\.?){2,5}$").to_numpy()
+    is_long = text.str.contains(r"^\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+| of| the| and)* \p{Lu}\p{Ll}+$").to_numpy()
+    letters = encode(text.str.replace_all(r"\P{Lu}", "").hash().to_numpy())[1]
+    meant = canonical[known]
+    counts = np.bincount(canonical, names.counts)[meant] * is_long
+    best = best_of(letters, counts)[letters]
+    rivals = np.bincount(letters, counts * (meant != meant[best]))[letters]
+    sure = is_short & (counts[best] >= names.counts[known]) & (rivals <= (1 - AGREED) / 2 * counts[best])
+    # Documents that use the initials must often use the name too.
+    pairs = distinct(paired(names.document, canonical[names.name]))
+    document, name = unpaired(pairs)
+    target = lookup(known[sure], meant[best][sure], name)
+    together = np.bincount(
+        name, (target >= 0) & (find(pairs, paired(document, np.maximum(target, 0))) >= 0), len(names)
+    )
+    sure &= together[known] >= ACCOMPANIED_BY_TOPIC * np.maximum(np.bincount(name, minlength=len(names))[known], 1)
+    return known[sure], meant[best][sure]
+
+
 def _ordinary_words(stream: Stream) -> Array:
     """Which words are common nouns or adjectives, even with a capital: "Highway", "North", "French"."""
     vocabulary = stream.vocabulary
@@ -185,7 +211,7 @@ def _short_forms(
     first, last = stream.word[start], stream.word[end - 1]
     unbroken = stream.skip(start, Tag.NAME, most=9) >= end
 
-    # What takes "the" is short only for what does: "the Thames" for "the River Thames", "Ohio" not for "the Ohio River".
+    # Both take "the" or neither: "the Thames" is "the River Thames", but "Ohio" is not "the Ohio River".
     articled = np.bincount(names.name, stream.says("the", names.spans.start - 1), len(names)) > 0.5 * names.counts
     by_last, by_first = names.of(Spans(end - 1, end)), names.of(Spans(start, start + 1))
     generic_first = (

@@ -17,7 +17,6 @@ from learners.corpus.store import Store
 from learners.views.kinds import kinds
 from learners.views.lists import lists
 
-
 SENTENCES = 8  # of each concept
 ROWS_A_GROUP = 8192  # a look-up reads one or two
 

@@ -96,7 +96,7 @@ def parse(documents: Sequence[Document]) -> Parsed:
 
 
 def _cells(documents: Sequence[Document], tokens: Tokens, origin: Array) -> tuple[Array, Array, Array]:
-    """Which tokens lie in a table's cell, which start one, and for each cell: its first token, table, row and column."""
+    """Which tokens lie in a cell, which start one, and for each cell: its first token, table, row and column."""
     tables = [(number << 32, table) for number, document in enumerate(documents) for table in document.tables]
     cells = [
         (base + span.start, base + span.end, number, row, column)

@@ -18,7 +18,8 @@ TITLES = (
     "Mr Mr. Mrs Mrs. Ms Ms. Miss Dr Dr. Prof Prof. Professor Sir Dame President Minister Chancellor Secretary Senator "
     "Sen. Rep. Gov. Governor Mayor Chairman Chairwoman Executive CEO Officer Director Judge Gen. Captain Coach Rev. "
     "Sheriff Speaker Admiral Commissioner Ambassador Spokesman Spokeswoman Premier Leader Manager Inspector Sergeant "
-    "Lieutenant Colonel Commander Congressman Congresswoman Representative Justice Chief President-elect Secretary-General"
+    "Lieutenant Colonel Commander Congressman Congresswoman Representative Justice Chief "
+    "President-elect Secretary-General"
 )
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _MONTHS = "January February March April May June July August September October November December"

@@ -114,6 +114,19 @@ class Stream:
         pieces = pl.DataFrame({"owner": owner, "piece": space + self.vocabulary.words.gather(self.word[at])})
         return pieces.group_by("owner", maintain_order=True).agg("piece")["piece"].list.join("")
 
+    def sentence_offsets(self, opens: Array) -> list[Span]:
+        """Where the sentences that some START tokens open stand in their documents; for a cell, its whole row."""
+        start, end = self.start[opens], self.start[opens] + self.width[opens]
+        cell = np.flatnonzero(self.has(Mark.CELL, opens))
+        if len(cell):
+            cells = self.cells["opens"].to_numpy()
+            rows = self.cells.select(
+                first=pl.col("opens").min().over("table", "row"), last=pl.col("opens").max().over("table", "row")
+            )
+            first, last = rows.to_numpy()[np.searchsorted(cells, opens[cell], side="right") - 1].T
+            start[cell], end[cell] = self.start[first], np.maximum(end[cell], self.start[last] + self.width[last])
+        return list(map(Span, start.tolist(), end.tolist()))
+
     def offsets(self, start: Array, end: Array) -> list[Span]:
         """Where spans of tokens stand in their documents."""
         stop = np.where(end > start, self.start[end - 1] + self.width[end - 1], self.start[start])
@@ -146,13 +159,24 @@ def load(store: Store, shards: Sequence[str], hidden: Collection[str] = ()) -> S
         packed.append((place[first] * 16 + length)[kept[first]])
         found = store.scan(shard, "cells").collect()
         opens = found["opens"].to_numpy()
-        cells.append(found.with_columns(opens=place[opens]).filter(kept[opens]).with_columns(table=pl.col("opens").min().over("table")))
+        cells.append(
+            found.with_columns(opens=place[opens])
+            .filter(kept[opens])
+            .with_columns(table=pl.col("opens").min().over("table"))
+        )
 
     _settle_case(vocabulary, columns["word"], columns["tag"], columns["mark"])
     start, length = np.divmod(np.sort(np.concatenate(packed)), 16)
     nominal = among(columns["tag"][start + length - 1], Tag.NOUN, Tag.PLURAL, Tag.NAME, Tag.SYMBOL)
     phrases = Spans(start[nominal].astype(np.int32), (start + length)[nominal].astype(np.int32))
-    return Stream(vocabulary, **columns, phrases=phrases, cells=pl.concat(cells).sort("opens"), keys=live["key"].to_list(), sizes=live["tokens"].to_numpy())
+    return Stream(
+        vocabulary,
+        **columns,
+        phrases=phrases,
+        cells=pl.concat(cells).sort("opens"),
+        keys=live["key"].to_list(),
+        sizes=live["tokens"].to_numpy(),
+    )
 
 
 def _settle_case(vocabulary: Vocabulary, word: Array, tag: Array, mark: Array) -> None:

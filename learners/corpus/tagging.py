@@ -1,7 +1,5 @@
 """Each token's word class: the lexicon's, corrected by its neighbours."""
 
-import numpy as np
-
 from learners.arrays import Array, shifted
 from learners.corpus.lexicon import FUNCTION, NOMINALS, NOUNS, Tag, among
 from learners.corpus.tokens import Vocabulary

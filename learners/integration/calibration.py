@@ -4,6 +4,8 @@ Readers learn the odds that a claim is *believed already*, which understate the 
 points say by how much, and since neither moves with the beliefs, the boundary cannot creep. Seeds are typical
 members, so most of them, left out in turn, must come out well above it. And among things that the text defines, the
 share defined as members shows how often the other readers are right.
+
+All the figures here are log-odds.
 """
 
 from typing import NamedTuple
@@ -15,23 +17,42 @@ from learners.arrays import Array
 from learners.integration.weighing import Panel, fit_line
 from learners.outcome import Obstacle
 from learners.readers.base import CategoryLesson, Lesson, RelationLesson
+from learners.readers.definitions import subclasses
+from learners.views.standing import spread
 
 OBSTACLES = list(Obstacle)
 NO_OBSTACLE = -1
 
-SLOPE = 2.3  # independent readers' worth of evidence in the mean score of a category's readers
-SEED_QUANTILE, SEED_ODDS = 0.25, 5.0  # three seeds in four have these log-odds or better
-MOST_LIFT = 6.0
+# Categories
+VIEWS = 2.3  # independent readers' worth of evidence in the mean score
+SEED_QUANTILE, SEED_ODDS = 0.25, 5.0  # three seeds in four come out at least so high,
+MOST_LIFT = 6.0  # unless that takes more than this
 FEWEST_AUDITED = 15  # members among the defined things
-AUDIT_SLACK = -1.5  # log-odds, for the members that the text defines in other words
-MOST_FROM_READERS = 4.0
-DEFINITION = 1.2  # the weight of the definitions' score
-DESCRIPTION, LOOSE_PHRASE, OTHER_CASE = 1.5, 0.3, 2.0  # log-odds against each
-PAIR_SLOPE = 1.0
-PAIR_LIFT = 0.0
-ALONE = 0.6  # the most that one family of readers can make of a claim
-UNASSERTED = 0.3
-T = {}
+AUDIT_SLACK = -1.5  # things that the text never defines are less often members than those that it does,
+UNDEFINED_SEEDS = 3.0  # but the audit misses members as it misses seeds
+TEMPER, BASE = 0.5, 0.9  # readers share their mistakes, so their odds are too sharp
+ONE_SIGHTING, EACH_DOUBLING, MOST_FROM_READERS = 1.0, 0.7, 4.0  # the most that sightings of a whole phrase can show
+DEFINITIONS = 0.6  # the weight of that reader's score
+DEFINED_OTHERWISE = 0.6
+DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
+LOOSE_PHRASE = 0.3
+BOUND_WORD = 1.0  # against a word that mostly modifies others, as "Moroccan" does
+OTHER_CASE = 4.0  # against a common noun, where every seed is a name
+TABLE_BASE = -2.0
+SURE_TABLE = 3.0  # a column with this score holds so many members that it needs no second view
+
+# Relations
+PAIR_SEED_ODDS, MOST_PAIR_LIFT = 2.0, 4.0  # for the middle seed
+LEAST_FROM_WORDING = -2.0  # readers that have seen few examples cannot outweigh the relation's own words
+PHRASE = 0.7  # the weight of that reader's score
+SAID_ONCE = 0.3
+MANY_VALUED = 0.4  # no rival can show such a claim wrong
+FAMILIAR, OBSCURE = 1.5, 0.25  # for each power of e, past the first figure, by which seeds are better known
+ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
+
+INERTIA = 0.35  # for a belief, so that claims at the threshold do not flicker
+ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
+UNASSERTED = 0.3  # the same, for a claim that is only denied, planned or asked
 
 
 class Judgement(NamedTuple):
@@ -41,102 +62,105 @@ class Judgement(NamedTuple):
 
 
 def category_odds(panel: Panel[CategoryLesson]) -> Array:
-    """The log-odds of being believed, by all but the definitions."""
+    return _odds_of_belief(panel, VIEWS, panel.lesson.share)
+
+
+def relation_odds(panel: Panel[RelationLesson]) -> Array:
+    return _odds_of_belief(panel, 1, panel.lesson.share)
+
+
+def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
+    """`nouns` are the concepts that name categories, and so are members of none."""
+    lesson, anchor, concepts = panel.lesson, panel.anchor, panel.lesson.index.concepts
+    concept, odds = lesson.subject, _anchored_odds(panel)
+    defined = DEFINITIONS * np.nan_to_num(anchor.scores)
+    if anchor.audit is not None:
+        defined -= DEFINED_OTHERWISE * (anchor.audit == 0)
+    most = np.minimum(ONE_SIGHTING + EACH_DOUBLING * np.log2(1 + concepts.alone[concept]), MOST_FROM_READERS)
+    total = _at_most(TEMPER * odds + BASE, most) + defined
+
+    # Of a thing that only tables name, the other readers know too little to gainsay them.
+    listed = panel.testimony()
+    tabled = TABLE_BASE + listed + np.minimum(defined, 0) + np.clip(odds / 8, -1, 0.5)
+    total = np.where(listed > 0, np.maximum(total, tabled), total)
+
+    loose, example = ~concepts.firm[concept], np.append(lesson.examples > 0, False)
+    describes = loose & (
+        example[concepts.base[concept]] | example[concepts.lead[concept]] | np.isin(concepts.base[concept], nouns)
+    )
+    describes |= subclasses(lesson.index, lesson.expected)[concept] & ~concepts.proper[concept]
+    total -= DESCRIPTION * describes + LOOSE_PHRASE * loose
+    if lesson.seed.any():
+        freedom = (concepts.alone[concept] + 1) / (concepts.count[concept] + 1)
+        total -= BOUND_WORD * (freedom < 0.3 * np.median(freedom[lesson.seed]))
+        total -= OTHER_CASE * (concepts.proper[concept[lesson.seed]].all() & ~concepts.proper[concept])
+    total[np.isin(concept, nouns)] = -20
+    return _conclude(panel, total, {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes})
+
+
+def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
+    lesson, odds = panel.lesson, relation_odds(panel)
+    known = np.log(np.minimum(*(lesson.index.view(spread)[concepts] for concepts in (lesson.subject, lesson.object))))
+    obscurity = 0.0
+    if lesson.seed.any():
+        odds += np.clip(PAIR_SEED_ODDS - np.median(odds[lesson.seed]), 0, MOST_PAIR_LIFT)
+        obscurity = np.maximum(np.median(known[lesson.seed]) - known - FAMILIAR, 0)
+    said = np.bincount(lesson.occasions.pair, lesson.asserted, len(lesson))
+    total = _at_most(np.maximum(odds, LEAST_FROM_WORDING + odds / 20), EACH_DOUBLING * np.log2(1 + said))
+    total += PHRASE * np.nan_to_num(panel.anchor.scores) - OBSCURE * obscurity - SAID_ONCE * (said == 1)
+    total -= MANY_VALUED * (not lesson.relation.functional and not lesson.relation.inverse_functional)
+    probability, obstacle = _conclude(panel, total, {})
+    obstacle[said == 0] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
+    return Judgement(probability * np.where(said == 0, UNASSERTED, 1) * lesson.typed**ARGUMENTS, obstacle)
+
+
+def _odds_of_belief(panel: Panel, slope: float, share: float) -> Array:
     lesson, opinion = panel.lesson, panel.opinion()
     taught = lesson.weight > 0
     slope, shift = fit_line(
         opinion[taught],
         lesson.member[taught],
         lesson.weight[taught],
-        SLOPE,
-        10 + lesson.member.sum(),
-        (logit(lesson.share), 0.01),
+        (slope, logit(share)),
+        (10 + lesson.member.sum(), 0.01),
     )
     return slope * opinion + shift
 
 
-def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
-    """`nouns` are the concepts that name categories, and so are members of none."""
-    lesson, anchor, concepts = panel.lesson, panel.anchor, panel.lesson.index.concepts
-    believed_odds = category_odds(panel)
-    typical = believed_odds[lesson.seed & (concepts.count[lesson.subject] > 0)]
-    if not len(typical):
-        typical = believed_odds[lesson.label > 0]
-    odds = believed_odds + (
-        np.clip(SEED_ODDS - np.quantile(typical, SEED_QUANTILE), 0, MOST_LIFT) if len(typical) else 0
-    )
-    if anchor.audit is not None:
-        audited = np.isfinite(anchor.audit) & (lesson.weight > 0)
-        truth = np.where(lesson.label != 0, lesson.label > 0, anchor.audit)[audited]
-        if truth.sum() >= FEWEST_AUDITED:
-            slope, shift = fit_line(believed_odds[audited], truth, lesson.weight[audited], 1, 5)
-            # The fewer of the seeds are defined in the expected words, the more members the audit misses.
-            caught = np.nan_to_num(anchor.audit[lesson.seed]) if lesson.seed.any() else np.ones(1)
-            odds = np.minimum(odds, slope * believed_odds + shift + AUDIT_SLACK + T.get("miss", 3) * (1 - caught.mean()))
+def _anchored_odds(panel: Panel[CategoryLesson]) -> Array:
+    """The lower of what the seeds and the definitions allow."""
+    lesson, audit, odds = panel.lesson, panel.anchor.audit, category_odds(panel)
+    mentioned = lesson.index.concepts.count[lesson.subject] > 0
+    typical = lesson.seed & mentioned if (lesson.seed & mentioned).any() else (lesson.label > 0) & mentioned
     if not lesson.member.any():
-        odds = np.full(len(lesson), -2.0)
-    defined = T.get("dw", 0.6) * np.nan_to_num(anchor.scores)
-    if anchor.audit is not None:
-        defined -= T.get("oth", 0.6) * (anchor.audit < 0.5)
-    alone = concepts.alone[lesson.subject]
-    most = np.minimum(T.get("c0", 1) + T.get("c1", 0.7) * np.log2(1 + alone), MOST_FROM_READERS)
-    total = most - np.logaddexp(0, most - odds * T.get("temp", 0.5) - T.get("base", 0.9)) + defined
-
-    loose = ~concepts.firm[lesson.subject]
-    example = np.append(lesson.examples > 0, False)
-    describes = loose & (example[concepts.base[lesson.subject]] | example[concepts.lead[lesson.subject]])
-    named = concepts.proper[lesson.subject]
-    only_names = lesson.seed.any() and named[lesson.seed].all()
-    total -= (
-        DESCRIPTION * describes
-        + LOOSE_PHRASE * loose
-        + OTHER_CASE * (only_names & ~named)
-        + 20 * np.isin(lesson.subject, nouns)
+        return np.full(len(lesson), -2.0)
+    lifted = odds + (
+        np.clip(SEED_ODDS - np.quantile(odds[typical], SEED_QUANTILE), 0, MOST_LIFT) if typical.any() else 0
     )
-    freedom = (alone + 1) / (concepts.count[lesson.subject] + 1)
-    total -= T.get("bound", 1) * (freedom < 0.3 * np.median(freedom[lesson.seed] if lesson.seed.any() else 1))
-    reasons = {Obstacle.DESCRIPTION: describes, Obstacle.DEFINED_OTHERWISE: defined < -0.5}
-    return _conclude(panel, total, reasons, {})
+    if audit is None:
+        return lifted
+    audited = np.isfinite(audit) & (lesson.weight > 0)
+    truth = np.where(lesson.label != 0, lesson.label > 0, audit)[audited]
+    if truth.sum() < FEWEST_AUDITED:
+        return lifted
+    slope, shift = fit_line(odds[audited], truth, lesson.weight[audited], (1, 0), (5, 0.01))
+    missed = 1 - np.nan_to_num(audit[typical]).mean() if typical.any() else 0
+    return np.minimum(lifted, slope * odds + shift + AUDIT_SLACK + UNDEFINED_SEEDS * missed)
 
 
-def relation_odds(panel: Panel[RelationLesson]) -> Array:
-    lesson, opinion = panel.lesson, panel.opinion()
-    slope, shift = fit_line(
-        opinion,
-        lesson.member,
-        lesson.weight,
-        T.get("ps", PAIR_SLOPE),
-        10 + lesson.member.sum(),
-        (logit(lesson.share), 0.01),
-    )
-    return slope * opinion + shift
+def _at_most(odds: Array, most: Array) -> Array:
+    """A smooth minimum, which keeps the order."""
+    return most - np.logaddexp(0, most - odds)
 
 
-def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
-    lesson, odds = panel.lesson, relation_odds(panel)
-    if lesson.seed.any():
-        odds += np.clip(T.get("so", 2) - np.median(odds[lesson.seed]), T.get("lift", 0), 4)
-    said = np.bincount(lesson.occasions.pair, lesson.asserted, len(lesson))
-    most = T.get("r0", 0) + T.get("r1", 0.7) * np.log2(1 + said)
-    total = most - np.logaddexp(0, most - np.maximum(odds, T.get("floor", -2) + odds / 20)) + T.get("pw", 0.7) * np.nan_to_num(panel.anchor.scores)
-    total -= T.get("many", 0.4) * (not lesson.relation.functional and not lesson.relation.inverse_functional)
-    judgement = _conclude(panel, total, {}, {Obstacle.NOT_ASSERTED: (said == 0, UNASSERTED)})
-    return judgement._replace(probability=judgement.probability * lesson.typed ** T.get("tp", 0.5))
-
-
-def _conclude(
-    panel: Panel, odds: Array, reasons: dict[Obstacle, Array], caps: dict[Obstacle, tuple[Array, float]]
-) -> Judgement:
-    probability = expit(_with_verdicts(panel.lesson, odds) + T.get("inertia", 0.35) * panel.lesson.believed)
-    if len({*panel.readings}) > 2:
-        caps = {Obstacle.ONE_VIEW: (panel.backers() < 2, ALONE), **caps}
+def _conclude(panel: Panel, odds: Array, reasons: dict[Obstacle, Array]) -> Judgement:
+    probability = expit(_with_verdicts(panel.lesson, odds) + INERTIA * panel.lesson.believed)
     obstacle = np.full(len(odds), NO_OBSTACLE, np.int8)
     for reason, holds in reasons.items():
         obstacle[holds] = OBSTACLES.index(reason)
-    for reason, (holds, most) in caps.items():
-        obstacle[holds & ((probability > most) | (reason == Obstacle.NOT_ASSERTED))] = OBSTACLES.index(reason)
-        probability = np.where(holds, probability * most, probability)
-    return Judgement(probability, obstacle)
+    alone = (panel.backers() < 2) & (len(panel.readings) > 2) & (panel.testimony() < SURE_TABLE)
+    obstacle[alone & (probability > ALONE)] = OBSTACLES.index(Obstacle.ONE_VIEW)
+    return Judgement(np.where(alone, probability * ALONE, probability), obstacle)
 
 
 def _with_verdicts(lesson: Lesson, odds: Array) -> Array:
@@ -144,7 +168,6 @@ def _with_verdicts(lesson: Lesson, odds: Array) -> Array:
     judged = (lesson.label != 0) & ~lesson.seed & (np.abs(odds) < 6)
     if not (judged & (lesson.label < 0)).any():
         return odds
-    slope, shift = fit_line(
-        odds[judged], lesson.label[judged] > 0, np.full(judged.sum(), min(1, 200 / judged.sum())), 1, 60, (0, 4)
-    )
+    weight = np.full(judged.sum(), min(1, 200 / judged.sum()))
+    slope, shift = fit_line(odds[judged], lesson.label[judged] > 0, weight, (1, 0), (60, 4))
     return slope * odds + shift

@@ -70,7 +70,7 @@ class Logic:
         each = np.arange(len(keys))
         later, earlier = ranges(each + 1, np.searchsorted(about, about, side="right") - each - 1)
         first, second = order[earlier], order[later]
-        exclusive = self._exclusive[predicate[first], predicate[second]]
+        exclusive = self.exclusive[predicate[first], predicate[second]]
         one_way = np.flatnonzero(self._having("antisymmetric")[predicate] & (subject < object_))
         reverse = find(keys, claim_keys(predicate[one_way], object_[one_way], subject[one_way]))
         return Links(
@@ -116,7 +116,7 @@ class Logic:
         return np.array([getattr(self.ontology[name], flag, False) for name in self.names], bool)
 
     @cached_property
-    def _exclusive(self) -> Array:
+    def exclusive(self) -> Array:
         table = np.zeros((len(self.names), len(self.names)), bool)
         for kind in (self.ontology.categories, self.ontology.relations):
             numbers = [self.numbers[predicate.name] for predicate in kind]

@@ -7,11 +7,9 @@ import numpy as np
 from scipy.special import expit
 
 from learners.arrays import Array, best_of, distinct, find, paired, rank_within, ranked
-from learners.corpus.document import Span
 from learners.corpus.phrases import Spans
 from learners.integration.calibration import NO_OBSTACLE, OBSTACLES
 from learners.integration.claims import parts
-from learners.integration.joint import Field
 from learners.integration.leaning import teachers
 from learners.integration.promotion import Decision
 from learners.integration.reading import CANDIDATES, Read
@@ -171,7 +169,7 @@ def _evidence(read: Read, rows: Array) -> list[tuple[int, Evidence]]:
     objects = stream.offsets(*object_.take(best)) if object_ else [None] * len(best)
     columns = (
         [stream.keys[document] for document in stream.document[sentence[best]].tolist()],
-        stream.offsets(opens, opens + 1),
+        stream.sentence_offsets(opens),
         stream.offsets(*subject.take(best)),
         objects,
         [readers[at] for at in best.tolist()],

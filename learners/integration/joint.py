@@ -4,7 +4,7 @@ It is a program of probabilistic soft logic. Each claim is pulled towards its re
 surer they are, so that of two claims in conflict the doubtful one gives way.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -44,7 +44,7 @@ class Field:
 
     @cached_property
     def upward(self) -> Links:
-        """The implications along which evidence flows whole: to parents and inverses, and not to arguments' categories."""
+        """The implications along which evidence flows whole: to parents and inverses, but not to arguments."""
         premise, consequence = self.implications
         is_relation = parts(self.keys)[2] >= 0
         whole = is_relation[premise] == is_relation[consequence]
@@ -59,9 +59,14 @@ class Field:
 
 
 def infer(
-    given: Given, keys: Array, read: Array, *, coupled: bool, conclusions: Mapping[Claim, Conclusion] | None = None
+    given: Given,
+    claims: Sequence[tuple[Array, Array]],
+    *,
+    coupled: bool,
+    conclusions: Mapping[Claim, Conclusion] | None = None,
 ) -> Field:
-    """Decide claims together. A claim may come several times, and its best probability counts."""
+    """Decide claims, given as keys with probabilities. Where one comes several times, its best counts."""
+    keys, read = (np.concatenate(column) for column in zip(*claims, strict=True))
     logic, conclusions = given.logic, conclusions or {}
     concluded = given.keys(conclusions)
     every = np.concatenate([keys, given.true, given.false, concluded[concluded >= 0]])

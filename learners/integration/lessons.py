@@ -11,9 +11,10 @@ import numpy as np
 
 from learners.arrays import Array, find, paired
 from learners.corpus.index import Index
+from learners.integration.claims import parts
 from learners.integration.given import Given
 from learners.ontology import Category, Relation
-from learners.readers import definitions, phrase
+from learners.readers import definitions, phrase, tables
 from learners.readers.base import CategoryLesson, RelationLesson
 from learners.snapshot import Snapshot
 from learners.views.embeddings import topic_vectors, usage_vectors
@@ -34,7 +35,6 @@ FEWEST_ANCHORS = 15
 BLOCK = 32  # categories whose nearest concepts are found at once
 
 _VECTORS = {"usage": usage_vectors, "topics": topic_vectors, "names": name_vectors}
-_GROUPS = {"lists": lists, "tables": columns}
 
 
 def category_lessons(given: Given, snapshot: Snapshot, without: frozenset[str]) -> Iterator[CategoryLesson]:
@@ -70,7 +70,7 @@ def _category_lesson(
     member, expected = believed, np.zeros(len(view.text))
     if "definitions" not in without:
         expected = definitions.expectations(index, snapshot.ontology, category, believed, seeds)
-        # A belief that the text defines as something else may be right, but must not teach: its neighbours would follow.
+        # A belief defined as something else may be right, but must not teach: its neighbours would follow it in.
         member = believed & (definitions.supported(index, expected) | ~view.defined | (label > 0))
 
     near = (
@@ -81,8 +81,14 @@ def _category_lesson(
     if len(held):
         count = min(size, max(NEAREST, 2 * len(held)))
         near |= nearness >= np.partition(nearness, -count)[-count]
-    for members in (index.view(groups).members for name, groups in _GROUPS.items() if name not in without):
-        near |= members @ (members.T @ (member * attested)) >= np.maximum(0.9, 0.5 * np.diff(members.indptr))
+    if "lists" not in without:
+        items = index.view(lists).members
+        near |= items @ (items.T @ (member * attested)) >= np.maximum(0.9, 0.5 * np.diff(items.indptr))
+    outsiders = (label < 0) | (_outsiders(given, category) & ~believed)
+    if "tables" not in without:
+        near |= (
+            index.view(columns).members @ (tables.precision(index, category, member, outsiders) > tables.NEUTRAL) > 0
+        )
 
     weight, lot = np.zeros(size, np.float32), index.view(_lots)
     for group, most in zip((member, near & ~member, ~near), TRAINED_ON, strict=True):
@@ -108,11 +114,21 @@ def _category_lesson(
         None,
         category,
         attested,
+        outsiders,
         expected,
     )
 
 
-def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasions: Occasions, typed: Array) -> RelationLesson:
+def _outsiders(given: Given, category: Category) -> Array:
+    logic, found = given.logic, np.zeros(len(given.roster.ids), bool)
+    predicate, subject, _ = parts(given.held)
+    found[subject[logic.exclusive[logic.numbers[category.name]][predicate]]] = True
+    return found[: len(given.roster.index)]
+
+
+def relation_lesson(
+    given: Given, snapshot: Snapshot, relation: Relation, occasions: Occasions, typed: Array
+) -> RelationLesson:
     subject, object_ = occasions.subject, occasions.object
 
     def among(keys: Array) -> Array:
@@ -122,9 +138,10 @@ def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasi
 
     believed, label = among(given.held), among(given.true).astype(np.int8) - among(given.false)
     stance, member = stances(occasions), believed
+    plainness = phrase.says_phrase(occasions, relation, snapshot.ontology)
     if "phrase" not in snapshot.without:
         # Where enough beliefs are said in the relation's own words, only those teach.
-        plain = (phrase.says_phrase(occasions, relation) > 0) & ~stance.denies & ~stance.hedges
+        plain = (plainness > 0) & ~stance.denies & ~stance.hedges
         anchored = believed & ((np.bincount(occasions.pair, plain, len(subject)) > 0) | (label > 0))
         member = anchored if np.count_nonzero(anchored & (label == 0)) >= FEWEST_ANCHORS else believed
     subjects, objects = given.about(given.held, relation.name)
@@ -147,6 +164,7 @@ def relation_lesson(given: Given, snapshot: Snapshot, relation: Relation, occasi
         object_,
         occasions,
         stance,
+        plainness,
         typed,
     )
 

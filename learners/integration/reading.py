@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.special import expit, logit
 
-from learners.arrays import Array, rank_within
+from learners.arrays import Array, find, rank_within
 from learners.integration import calibration
 from learners.integration.calibration import Judgement
 from learners.integration.claims import NO_OBJECT, claim_keys
 from learners.integration.given import Given
+from learners.integration.joint import Field
 from learners.integration.lessons import category_lessons, relation_lesson
 from learners.integration.weighing import Panel, Taught, convene, with_accuracy
 from learners.parts import CATEGORY_READERS, RELATION_READERS
@@ -20,6 +22,8 @@ from learners.views.occasions import find_occasions
 
 CANDIDATES = 500  # of each predicate, kept beside its likely claims
 LIKELY = 0.3
+PLAIN = 0.85  # the probability of a pair, granted its arguments' categories, at which it speaks for those
+ARGUMENT_LIFT = 0.6  # the most log-odds that such pairs add
 ARGUMENT = 0.3  # a concept this likely to be of a category may stand in its relations
 
 
@@ -65,9 +69,30 @@ def read_relations(
             subjects, objects = (np.where(chance >= ARGUMENT, chance, 0) for chance in map(members, signature[:2]))
             found = {signature: find_occasions(index, subjects, objects, symmetric=relation.symmetric)}
         occasions = found[signature]
-        lesson = relation_lesson(given, snapshot, relation, occasions, subjects[occasions.subject] * objects[occasions.object])
+        lesson = relation_lesson(
+            given, snapshot, relation, occasions, subjects[occasions.subject] * objects[occasions.object]
+        )
         panels[relation.name] = convene(lesson, names, "phrase", calibration.relation_odds)
     return _judged(given, panels, list(panels.values()), calibration.judge_relation)
+
+
+def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array]:
+    """Categories' claims, raised by the relations that the text plainly puts their concepts in."""
+    logic, support = field.given.logic, np.zeros(len(field.keys))
+    for read in reads:
+        if isinstance(lesson := read.panel.lesson, RelationLesson):
+            plain = read.rows[read.probability > PLAIN * lesson.typed[read.rows]]
+            for category, concepts in (
+                (lesson.relation.domain, lesson.subject),
+                (lesson.relation.range, lesson.object),
+            ):
+                support += np.bincount(
+                    find(field.keys, claim_keys(logic.numbers[category], concepts[plain])), minlength=len(support)
+                )
+    raised = np.flatnonzero((support > 0) & (field.probability > 0.5))
+    return field.keys[raised], expit(
+        logit(np.minimum(field.probability[raised], 0.9999)) + ARGUMENT_LIFT * support[raised] / (support[raised] + 5)
+    )
 
 
 def _judged(

@@ -12,6 +12,7 @@ from learners.integration.accuracy import Estimate, Votes, estimate
 from learners.readers.base import Lesson, Reading, reader
 
 Taught = TypeVar("Taught", bound=Lesson)
+WITNESSES = ("tables",)  # readers that say yes outright or nothing, and so are added to the mean and not averaged in it
 FEWEST_AYES = 40  # each reader votes for at least so many claims, so that its errors can be estimated at all
 MOST_ROWS = 4000  # of a table of votes; more are sampled
 ACCURACY_SAYS = 0.5  # the share of a reader's weight that follows its estimated accuracy; the rest is equal for all
@@ -33,9 +34,16 @@ class Panel(Generic[Taught]):
     def anchor(self) -> Reading:
         return self.readings.get(self.last) or Reading(np.full(len(self.lesson), np.nan))
 
+    def testimony(self) -> Array:
+        """The witnesses' scores, summed."""
+        return sum(
+            (np.nan_to_num(self.readings[name].scores) for name in WITNESSES if name in self.readings),
+            np.zeros(len(self.lesson)),
+        )
+
     def opinion(self) -> Array:
         """The weighted mean score of all readers but the last."""
-        names = [name for name in self.readings if name != self.last]
+        names = [name for name in self.readings if name not in (self.last, *WITNESSES)]
         if not names:
             return np.zeros(len(self.lesson))
         merits = np.array([self._merit(name) for name in names])
@@ -113,11 +121,11 @@ def votes(panel: Panel[Taught], probability: Array) -> tuple[Votes | None, Array
 
 
 def fit_line(
-    score: Array, target: Array, weight: Array, slope: float, firmness: float, shift: tuple[float, float] = (0, 0.01)
+    score: Array, target: Array, weight: Array, usual: tuple[float, float], firmness: tuple[float, float]
 ) -> tuple[float, float]:
-    """Platt's scaling: the slope and shift that turn scores into log-odds, each pulled to a prior value."""
+    """Platt's scaling: the slope and shift that turn scores into log-odds, each pulled so firmly to its usual value."""
     design = np.column_stack([score, np.ones(len(score))])
-    prior, pull = np.array([slope, shift[0]]), np.diag([firmness, shift[1]])
+    prior, pull = np.array(usual), np.diag(firmness)
     line = prior.astype(float)
     for _ in range(30):
         p = expit(design @ line)

@@ -47,8 +47,16 @@ class CategoryLesson(Lesson):
     category: Category
     standing: Array
     """For every concept of the index, from zero to one, how well the corpus attests it."""
+    outsiders: Array
+    """For every concept of the index, whether it is rejected, or believed to be of an exclusive category."""
     expected: Array
     """For every kind, the chance that its things are members, before looking at them; zero if nothing is known."""
+
+    def rows_by_concept(self, rows: Array) -> Array:
+        """For every concept of the index, its row if that is among these, and else -1."""
+        found = np.full(len(self.index), -1, np.int32)
+        found[self.subject[rows]] = rows
+        return found
 
     @cached_property
     def examples(self) -> Array:
@@ -70,6 +78,8 @@ class RelationLesson(Lesson):
     occasions: Occasions
     """Their `pair` is a row of the lesson."""
     stances: Stances
+    plainness: Array
+    """For each occasion, how plainly it says the relation's own words."""
     typed: Array
     """The probability that both arguments are of their categories."""
 

@@ -62,6 +62,17 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     return np.where(expected > 0, expected, np.minimum(expected[view.noun], QUALIFIED_NOUN))
 
 
+def subclasses(index: Index, expected: Array) -> Array:
+    """Which concepts name a sort of the category's members, and not one of them: "winter sport", "capital city"."""
+    view = index.view(kinds)
+    sorts = (
+        (view.noun != np.arange(len(view.noun)))
+        & (expected[view.noun] >= LOOSE_NOUN)
+        & (expected[view.noun] != SUBKIND)
+    )
+    return np.isin(np.arange(len(index)), view.concept[sorts])
+
+
 def supported(index: Index, expected: Array) -> Array:
     """Which concepts have a kind that the category expects."""
     strength = index.view(kinds).strength
@@ -107,9 +118,7 @@ def read(lesson: CategoryLesson) -> Reading:
         for at in telling
         if support[at] and overall[at] > ANY_KIND
     ]
-    return Reading(
-        scores, tuple(shown), partial(_cite, lesson, overall), audit
-    )
+    return Reading(scores, tuple(shown), partial(_cite, lesson, overall), audit)
 
 
 def _chances(lesson: CategoryLesson, view: Kinds, row: Array, kind: Array, weight: Array) -> Array:
@@ -144,8 +153,7 @@ def _pattern(view: Kinds, kind: int) -> str:
 def _cite(lesson: CategoryLesson, chance: Array, rows: Array) -> Citations:
     """The best definitions; for a thing defined only as something else, that one."""
     view = lesson.index.view(kinds)
-    row_of = np.full(len(lesson.index), -1, np.int32)
-    row_of[lesson.subject[rows]] = rows
+    row_of = lesson.rows_by_concept(rows)
     row = row_of[lesson.index.mentions.concept[view.mention]]
     trusted = chance[view.kind] > ANY_KIND
     at = np.flatnonzero((row >= 0) & (trusted | (view.trust == 1)))

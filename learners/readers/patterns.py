@@ -73,8 +73,7 @@ def _searched(index: Index) -> Array:
 def _cite(lesson: CategoryLesson, precision: Array, rows: Array) -> Citations:
     index = lesson.index
     view, searched = index.view(contexts), index.view(_searched)
-    row_of = np.full(len(index), -1, np.int32)
-    row_of[lesson.subject[rows]] = rows
+    row_of = lesson.rows_by_concept(rows)
     row = row_of[index.mentions.concept[index.sample[searched]]]
     searched, row = searched[row >= 0], row[row >= 0]
     # In tenths, so that the sentences shown do not change with every tremor of the figures.

@@ -10,19 +10,19 @@ from learners.arrays import Array, best_of, greatest
 from learners.corpus.index import Index
 from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among, describe
 from learners.corpus.parse import Mark
-from learners.ontology import Relation, words_of
+from learners.ontology import Ontology, Relation, words_of
 from learners.readers.base import Citations, Reading, RelationLesson
 from learners.views.occasions import Occasions, Slot
 
 FAMILY = "phrase"
 EVIDENCE = (3.5, 2.5, 1.0)  # for an occasion with no other noun or verb, with one, and with two
 AGAIN = 0.7  # for each doubling of such occasions
-DENIAL = 3.0  # against a pair whose every such occasion is denied
+DENIAL = 4.0  # against a pair whose every such occasion is denied
 
 
 def read(lesson: RelationLesson) -> Reading:
     pair = lesson.occasions.pair
-    evidence = says_phrase(lesson.occasions, lesson.relation)
+    evidence = lesson.plainness
     asserted, denied = (
         np.bincount(pair, (evidence >= EVIDENCE[1]) & stance, len(lesson))
         for stance in (lesson.asserted, lesson.stances.denies)
@@ -32,11 +32,11 @@ def read(lesson: RelationLesson) -> Reading:
     return Reading(scores, cite=partial(_cite, lesson, evidence))
 
 
-def says_phrase(occasions: Occasions, relation: Relation) -> Array:
+def says_phrase(occasions: Occasions, relation: Relation, ontology: Ontology) -> Array:
     """For each occasion, the evidence in how plainly it says the relation, whether it asserts that or not."""
     stream, size = occasions.index.stream, len(occasions)
     occasion, at, form = occasions.between
-    is_cue, is_verb = _cues(occasions.index, relation)
+    is_cue, is_verb = _cues(occasions.index, relation, ontology)
     cue = is_cue[stream.word[at]] & (form >= 0)
 
     def count(tokens: Array) -> Array:
@@ -52,10 +52,16 @@ def says_phrase(occasions: Occasions, relation: Relation) -> Array:
     ) + 2 * count((form < 0) & ~passed)
 
     # "A town in Peru borders Chile" is not about Peru, and "on the border between A and B" has arguments of its own.
-    attached = stream.is_(occasions.gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE) | stream.says("which that", occasions.gap.start + 1)
+    attached = stream.is_(occasions.gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE) | stream.says(
+        "which that", occasions.gap.start + 1
+    )
     noise += 2 * (stream.is_(occasions.left, Tag.PREPOSITION, Tag.TO) & ~attached & (count(cue) > 0))
     noise += 3 * count(stream.says("between", at)) * ("between" not in relation.template)
     noise += 2 * count(passed & (np.cumsum(cue) == (np.cumsum(cue) - cue)[np.searchsorted(occasion, occasion)]))
+
+    # What was so, where the phrase says that it is, may be so no longer.
+    if re.search(r"\b(is|are)\b", relation.template):
+        noise += 2 * (count(stream.says("was were became former old", at)) > 0)
 
     order = np.ones(size, bool)
     if not relation.symmetric:
@@ -99,9 +105,12 @@ def _word_stems(index: Index) -> pl.Series:
     return _stems(index.stream.vocabulary.words)
 
 
-def _cues(index: Index, relation: Relation) -> tuple[Array, Array]:
+def _cues(index: Index, relation: Relation, ontology: Ontology) -> tuple[Array, Array]:
     """Which words of the vocabulary are the relation's own, and which of those stand in its phrase as verbs."""
     words = re.findall(r"[^\W\d]+", re.sub(r"\{\w+\}", " ", relation.template).lower())
+    for category in ontology.categories:  # If the phrase says "city", "town" will do.
+        if category.name in (relation.domain, relation.range) and set(category.nouns) & set(words):
+            words += [noun for noun in category.nouns if " " not in noun]
     described = describe(pl.Series([*words, *words_of(relation.name).split()], dtype=pl.String))
     tag = described["tag"].to_numpy()
     content = among(tag, *CONTENT)

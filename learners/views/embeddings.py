@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg
 
-from learners.arrays import Array, Matrix, rank_within, ranges, tally, unit_rows
+from learners.arrays import Array, Matrix, ranges, rank_within, tally, unit_rows
 from learners.corpus.index import Index
 from learners.corpus.lexicon import CONTENT
 from learners.views.contexts import contexts

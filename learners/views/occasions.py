@@ -99,7 +99,7 @@ class Occasions:
 
     def pattern_text(self, occasion: int) -> str:
         stream = self.index.stream
-        owner, at, form = (
+        _, at, form = (
             column[slice(*np.searchsorted(self.between[0], [occasion, occasion + 1]))] for column in self.between
         )
         core = ~stream.is_(at, Tag.ADJECTIVE, Tag.ADVERB, Tag.QUANTIFIER)

@@ -1,0 +1,58 @@
+import pytest
+
+from learners.outcome import Obstacle, Stance
+
+
+@pytest.fixture
+def read(mind, world):
+    """Learns from the world and one more text, in which A to E stand for countries."""
+    names = dict(zip("ABCDE", world.countries[10:], strict=False))
+    pairs = list(zip(world.countries[:4], world.countries[4:8], strict=True))
+    borders = {"domain": "country", "range": "country", "symmetric": True, "seeds": pairs}
+    ontology = {"categories": {"country": {"seeds": world.countries[:20]}}, "relations": {"borders": borders}}
+
+    def learn(text, title=""):
+        known = [f"{first} borders {second}." for first, second in pairs]
+        reader = mind(
+            [*world.documents, *known, {"text": text.format(**names), "title": title.format(**names)}], ontology
+        )
+        reader.learn(3)
+        letters = {name: letter for letter, name in names.items()}
+        return {
+            "".join(sorted(letters[subject] + letters[object])): finding
+            for (subject, _, object), finding in reader.findings.items()
+            if subject in letters and object in letters
+        }
+
+    return learn
+
+
+def believed(findings):
+    return {pair for pair, finding in findings.items() if finding.believed}
+
+
+def test_a_relation_reaches_every_item_of_a_list_and_joins_no_two_of_them(read):
+    assert believed(read("{A} borders {B}, {C} and {D}.")) == {"AB", "AC", "AD"}
+
+
+def test_a_pronoun_means_the_topic(read):
+    assert believed(read("{A} is a country. It is bordered by {B}.", title="{A}")) == {"AB"}
+
+
+def test_an_apposition_is_read_through(read):
+    assert believed(read("{A}, a small country, borders {B}.")) == {"AB"}
+
+
+def test_a_denial_counts_against_a_claim_and_is_shown_as_such(read):
+    finding = read("{A} does not border {B}.")["AB"]
+    assert (finding.believed, finding.obstacle) == (False, Obstacle.NOT_ASSERTED)
+    assert [evidence.stance for evidence in finding.evidence] == [Stance.DENIES]
+    assert read("{A} borders {B}. {A} does not border {B}.")["AB"].probability < 0.5
+
+
+@pytest.mark.parametrize(
+    "text", ["{A} may border {B}.", "{A} is to border {B}.", "Does {A} border {B}?", "Ask whether {A} borders {B}."]
+)
+def test_a_plan_a_question_or_a_guess_promotes_nothing(read, text):
+    finding = read(text)["AB"]
+    assert (finding.believed, finding.obstacle) == (False, Obstacle.NOT_ASSERTED)

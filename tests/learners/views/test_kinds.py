@@ -1,0 +1,35 @@
+import pytest
+
+from learners.views.kinds import kinds
+
+
+def kinds_of(index, name):
+    view = index.view(kinds)
+    return set(view.text.gather(view.strength[index.concepts.meanings([name])[name]].indices))
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Vorna is a river in the north.", "river"),
+        ("Vorna (born 1950) was a Czech poet, playwright and novelist.", "novelist"),
+        ("Vorna is a kind of large, flightless bird.", "bird"),
+        ("Vorna is one of the oldest cities in the world.", "cities"),
+        ("They crossed rivers such as the Elbe, the Oder and the Vorna.", "rivers"),
+        ("They crossed the Vorna and other rivers.", "rivers"),
+        ("They met the composer Vorna there.", "composer"),
+        ("They tried Vorna, a new drug, on mice.", "drug"),
+        ("Vorna is a programming language.", "programming language"),
+    ],
+)
+def test_the_text_says_what_kind_of_thing_something_is(mind, text, kind):
+    assert kind in kinds_of(mind([text]).index, "Vorna")
+
+
+@pytest.mark.parametrize("text", ["Vorna is not a river.", "The capital of Vorna is a city.", "Vorna is near a river."])
+def test_other_sentences_do_not(mind, text):
+    assert kinds_of(mind([text]).index, "Vorna") == set()
+
+
+def test_a_pronoun_defines_the_documents_topic(mind):
+    assert "port" in kinds_of(mind([{"title": "Vorna", "text": "Vorna is a town. It is also a port."}]).index, "Vorna")
