@@ -119,6 +119,8 @@ def _load_tables(archive: ZipFile, manifest: Manifest) -> None:
             cursor.execute(statement)
         executor = MigrationExecutor(connection)
         executor.migrate(executor.loader.graph.leaf_nodes())
+        if connection.vendor == "postgresql":  # Or it plans for empty tables until its autovacuum comes round.
+            cursor.execute(f"ANALYZE {', '.join(connection.introspection.django_table_names(only_existing=True))}")
 
 
 def _load_rows(archive: ZipFile, model: type[Model], names: list[str]) -> None:

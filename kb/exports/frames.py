@@ -49,7 +49,7 @@ def _plain(beliefs: BeliefQuerySet) -> Iterator[pl.DataFrame]:
         return
     # COPY can use several of the server's cores, as a cursor cannot, and its rows never become Python objects.
     with connection.cursor() as cursor, TemporaryFile() as file:
-        query = connection.ops.compose_sql(*beliefs.values_list(*records.COLUMNS).query.sql_with_params())
+        query = cursor.mogrify(*beliefs.values_list(*records.COLUMNS).query.sql_with_params()).decode()
         cursor.copy_expert(f"COPY ({query}) TO STDOUT (FORMAT csv)", file)
         file.seek(0)
         while chunk := file.read(CHUNK_BYTES) + file.readline():
