@@ -1,6 +1,6 @@
 """What a simulated trainer's verdicts do: taken from the review queue, taken at random, or not given at all.
 
-    python -m benchmarks.trainer TASK [--settled HOME] [--verdicts 200]
+    python -m benchmarks.trainer TASK [--settled HOME] [--verdicts 200] [--iterations N]
 
 TASK is a folder with `ontology.yaml`, `corpus` and `answers.json.gz`, beside the program `score`. Each of the three
 runs starts from a copy of one settled install, and learns until it settles again. The trainer says yes to what the
@@ -98,6 +98,7 @@ def main() -> None:
     parser.add_argument("task", type=Path)
     parser.add_argument("--settled", type=Path, metavar="HOME", help="an install that has learned the task already")
     parser.add_argument("--verdicts", type=int, default=200)
+    parser.add_argument("--iterations", type=int, help="after the verdicts, in place of learning until settled")
     options = parser.parse_args()
     os.environ |= {"DATABASE_URL": "", "REDIS_URL": ""}
     with TemporaryDirectory() as scratch:
@@ -115,7 +116,7 @@ def main() -> None:
             if way != "none":
                 with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                     tally = pool.submit(train, home, options.task, way, options.verdicts).result()
-            nell(home, "learn")
+            nell(home, "learn", *(["--iterations", options.iterations] if options.iterations else []))
             found = score(home, options.task)
             wrong[way] = found["believed"] - found["right"]
             figures = [tally["yes"], tally["no"], tally["skipped"], wrong[way], wrong["none"] - wrong[way]]

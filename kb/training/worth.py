@@ -7,7 +7,7 @@ beliefs that go with it. Answers on one predicate teach much the same, so each m
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
-from math import log1p
+from math import log1p, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -22,10 +22,12 @@ QUEUE = 2000
 FEWEST = 10
 """Kept of each kind and predicate, however many predicates there are."""
 EXAMPLES = 5
-SATIETY = 0.03
+SATIETY = 0.01
 """Each question on a predicate divides the worth of its later ones by this much more."""
 
-CANDIDATE = 0.4
+LEANING = 0.6
+"""For each e-fold of the beliefs that lean on one. Most have other support too, so only some would fall with it."""
+CANDIDATE = 0.6
 """A missing belief does less harm than a wrong one."""
 SEED = 3.0
 """A wrong seed teaches every reader, and is never demoted."""
@@ -65,8 +67,8 @@ def queue(outcome: Outcome, unjudged: list[Finding]) -> list[Asked]:
 
 
 def doubt(finding: Finding) -> float:
-    """A belief's probability is near 1 by construction, so its readers' disagreement has an equal say."""
-    return 1 - (finding.probability + support(finding)) / 2
+    """A belief's probability is near 1 by construction, so its readers' own scores have the larger say."""
+    return sqrt(max(1 - finding.probability, 0)) * (1 - support(finding))
 
 
 def support(finding: Finding) -> float:
@@ -78,7 +80,7 @@ def _beliefs(believed: list[Finding]) -> Iterator[Asked]:
     for finding in believed:
         leaning = pupils[finding.claim]
         reason = f"{leaning:,} other beliefs lean on it." if leaning > 1 else "It is among NELL's less certain beliefs."
-        yield Asked(doubt(finding) * (1 + log1p(leaning) / 4), Topic.of(finding.claim), reason)
+        yield Asked(doubt(finding) * (1 + LEANING * log1p(leaning)), Topic.of(finding.claim), reason)
 
 
 def _teachers(finding: Finding) -> set[Claim]:
@@ -88,8 +90,8 @@ def _teachers(finding: Finding) -> set[Claim]:
 def _candidates(unjudged: list[Finding]) -> Iterator[Asked]:
     for finding in unjudged:
         if not finding.believed and finding.obstacle in OPEN_TO_CANDIDATES:
-            torn = min(finding.probability, 1 - doubt(finding), 0.5)
-            yield Asked(CANDIDATE * torn, Topic.of(finding.claim), "NELL nearly believes it.")
+            promise = finding.probability * support(finding)
+            yield Asked(CANDIDATE * promise, Topic.of(finding.claim), "NELL nearly believes it.")
 
 
 def _seeds(outcome: Outcome) -> Iterator[Asked]:
