@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from operator import or_
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
 
 from kb import bulk
 from kb.models import Belief, Name, Predicate
@@ -54,8 +54,12 @@ def of_predicate(
         named = reduce(or_, (Exists(names.filter(concept=OuterRef(side))) for side in sides))
         return _page(beliefs.filter(named, predicate=predicate), sort, after)
     # Told the predicate, a database would walk all its beliefs, and not the index of each side.
-    rows = (Belief.objects.filter(**{f"{side}__in": names.values("concept")}) for side in sides)
-    ids = [id for side in rows for id, of in side.values_list("pk", "predicate") if of == predicate.pk]
+    found = [Belief.objects.filter(subject__in=names.values("concept"))]
+    if predicate.is_relation:  # A few hubs are most objects, which misleads the planner unless each name is probed.
+        probe = Belief.objects.filter(object=OuterRef("concept")).best_first().values("pk")[:1]
+        objects = names.alias(probe=Subquery(probe)).filter(probe__isnull=False).values_list("concept", flat=True)
+        found.append(Belief.objects.filter(object__in=list(objects)))
+    ids = [id for side in found for id, of in side.values_list("pk", "predicate") if of == predicate.pk]
     return _page(beliefs.filter(pk__in=ids), sort, after)
 
 
