@@ -1,6 +1,6 @@
 """The few array idioms that stand in for loops over tokens, mentions and claims."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 Array = NDArray[Any]
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 
 def shifted(values: Array, by: int) -> Array:

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from learners.arrays import Array
 from learners.collection import without_collection
-from learners.concepts.resolve import Naming, resolve
+from learners.concepts.naming import Naming
+from learners.concepts.resolve import resolve
 from learners.corpus import directory, stream
 from learners.corpus.index import Index
 from learners.corpus.store import Store
 from learners.integration.findings import findings
 from learners.integration.given import Given, take_given
-from learners.integration.joint import Field, infer
+from learners.integration.joint import Field, infer, infer_with_rules
 from learners.integration.promotion import promote, threshold
 from learners.integration.reading import read_categories, read_relations, support_arguments
 from learners.outcome import Outcome
@@ -32,6 +34,9 @@ class Learner:
         self._model_failure = ""
 
     @without_collection()
+    @threadpool_limits.wrap(
+        1
+    )  # Predicates are spread over the cores. Threads inside one sum would change its rounding.
     def iterate(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Outcome:
         index = self.index(snapshot, report)
         without = snapshot.without | self._unavailable(index, snapshot, report)
@@ -51,8 +56,7 @@ class Learner:
 
         report("Reasoning")
         reasoning = Reasoning((), {}) if "rules" in without else _reason(field, snapshot)
-        if reasoning.conclusions:
-            field = infer(given, claims, coupled=coupled, conclusions=reasoning.conclusions)
+        field = infer_with_rules(field, reasoning.conclusions)
 
         report("Deciding")
         decision = promote(field, snapshot, reads)

@@ -50,7 +50,6 @@ class Catalogue:
     """How often as a whole phrase, and not as part of one."""
     proper: Array
     firm: Array
-    given: Array
     base: Array
     """The concept that is left when modifiers go: "hypertension" for "severe hypertension". Or -1."""
     lead: Array

@@ -51,7 +51,11 @@ def find_senses(names: Names, meaning: Array, topics: Topics, topic_name: Array,
     stream = names.chunks.stream
     head = _defining_words(names, topics)
     qualified = topics.qualifier.end > topics.qualifier.start
-    founding = (head >= 0) & ~np.isin(topic_name, unsplit) & ~stream.says("disambiguation", topics.qualifier.start)
+    founding = (
+        ((head >= 0) | (qualified & stream.is_(topics.qualifier.start - 1, Tag.OPEN)))
+        & ~np.isin(topic_name, unsplit)
+        & ~stream.says("disambiguation", topics.qualifier.start)
+    )
     founding &= topics.qualifier.end - topics.qualifier.start <= LONGEST_QUALIFIER
     rivals = np.bincount(topic_name[founding], minlength=len(names))[topic_name]
     founders = np.flatnonzero(founding & (rivals > 1) & (rivals <= MOST_SENSES))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from learners.corpus.stream import Stream
 
 MOST_MENTIONS = 400  # of one concept; more tell nothing new of how it is used
 View = TypeVar("View")
+_BUILDING = RLock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +38,9 @@ class Index:
 
     def view(self, build: Callable[["Index"], View]) -> View:
         """What a function derives from the index, made once and shared by all who ask."""
-        if build not in self._views:
-            self._views[build] = build(self)
+        with _BUILDING:
+            if build not in self._views:
+                self._views[build] = build(self)
         return self._views[build]
 
     @cached_property

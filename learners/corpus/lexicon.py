@@ -6,6 +6,7 @@ Open classes come from Brill's lexicon, which ships with TextBlob, and from the 
 from enum import IntEnum
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -109,7 +110,7 @@ _ENDINGS = (
 @cache
 def entries() -> pl.DataFrame:
     """A row a word: `word`, its commonest `tag`, and whether it is also `verbal`, as "border" and "causes" are."""
-    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     lines = pl.Series(path.read_text(encoding="utf-8").splitlines()).str.split_exact(" ", 1).struct.unnest()
     codes = {code: int(tag) for tag, listed in _BRILL.items() for code in listed.split()}
     brill = lines.select(

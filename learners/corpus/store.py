@@ -101,9 +101,8 @@ def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataF
     texts = pl.DataFrame(rows, _DOCUMENT_SCHEMA, orient="row")
     start, end = parsed.phrases
     tables = [(document, table) for document in documents for table in document.tables]
-    headings = [
-        _heading(*tables[table], column) for table, column in zip(parsed.cells.table, parsed.cells.column, strict=True)
-    ]
+    places = zip(parsed.cells.table.tolist(), parsed.cells.column.tolist(), strict=True)
+    headings = [_heading(tables[table][0], tables[table][1], column) for table, column in places]
     return {
         "documents": texts,
         "sizes": texts.select("key", tokens=np.bincount(parsed.document, minlength=len(documents))),

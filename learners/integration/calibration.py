@@ -50,7 +50,7 @@ MANY_VALUED = 0.4  # no rival can show such a claim wrong
 FAMILIAR, OBSCURE = 1.5, 0.25  # for each power of e, past the first figure, by which seeds are better known
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
 
-INERTIA = 0.35  # for a belief, so that claims at the threshold do not flicker
+INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
 UNASSERTED = 0.3  # the same, for a claim that is only denied, planned or asked
 
@@ -72,10 +72,14 @@ def relation_odds(panel: Panel[RelationLesson]) -> Array:
 def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     """`nouns` are the concepts that name categories, and so are members of none."""
     lesson, anchor, concepts = panel.lesson, panel.anchor, panel.lesson.index.concepts
-    concept, odds = lesson.subject, _anchored_odds(panel)
-    defined = DEFINITIONS * np.nan_to_num(anchor.scores)
+    concept, typical = lesson.subject, _typical(lesson)
+    defined, missed = DEFINITIONS * np.nan_to_num(anchor.scores), 0.0
     if anchor.audit is not None:
-        defined -= DEFINED_OTHERWISE * (anchor.audit == 0)
+        # The fewer seeds the text defines in the expected words, the less other words say against a thing.
+        missed = 1 - (np.nan_to_num(anchor.audit[typical]) ** 3).mean() if typical.any() else 0
+        defined -= DEFINED_OTHERWISE * np.nan_to_num(np.maximum(1 - 3 * anchor.audit, 0))
+        defined *= np.where(defined < 0, 1 - 0.7 * missed, 1)
+    odds = _anchored_odds(panel, typical, missed)
     most = np.minimum(ONE_SIGHTING + EACH_DOUBLING * np.log2(1 + concepts.alone[concept]), MOST_FROM_READERS)
     total = _at_most(TEMPER * odds + BASE, most) + defined
 
@@ -127,11 +131,15 @@ def _odds_of_belief(panel: Panel, slope: float, share: float) -> Array:
     return slope * opinion + shift
 
 
-def _anchored_odds(panel: Panel[CategoryLesson]) -> Array:
+def _typical(lesson: Lesson) -> Array:
+    """The seeds that the corpus mentions, or failing those the approved claims."""
+    mentioned = lesson.index.concepts.count[lesson.subject] > 0
+    return lesson.seed & mentioned if (lesson.seed & mentioned).any() else (lesson.label > 0) & mentioned
+
+
+def _anchored_odds(panel: Panel[CategoryLesson], typical: Array, missed: float) -> Array:
     """The lower of what the seeds and the definitions allow."""
     lesson, audit, odds = panel.lesson, panel.anchor.audit, category_odds(panel)
-    mentioned = lesson.index.concepts.count[lesson.subject] > 0
-    typical = lesson.seed & mentioned if (lesson.seed & mentioned).any() else (lesson.label > 0) & mentioned
     if not lesson.member.any():
         return np.full(len(lesson), -2.0)
     lifted = odds + (
@@ -141,10 +149,10 @@ def _anchored_odds(panel: Panel[CategoryLesson]) -> Array:
         return lifted
     audited = np.isfinite(audit) & (lesson.weight > 0)
     truth = np.where(lesson.label != 0, lesson.label > 0, audit)[audited]
-    if truth.sum() < FEWEST_AUDITED:
+    weight = lesson.weight[audited] * (2 * truth - 1) ** 2  # A kind that is in doubt settles nothing.
+    if (truth > 0.9).sum() < FEWEST_AUDITED:
         return lifted
-    slope, shift = fit_line(odds[audited], truth, lesson.weight[audited], (1, 0), (5, 0.01))
-    missed = 1 - np.nan_to_num(audit[typical]).mean() if typical.any() else 0
+    slope, shift = fit_line(odds[audited], truth > 0.5, weight, (1, 0), (5, 0.01))
     return np.minimum(lifted, slope * odds + shift + AUDIT_SLACK + UNDEFINED_SEEDS * missed)
 
 

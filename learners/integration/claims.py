@@ -21,7 +21,7 @@ class Links(NamedTuple):
     second: Array
 
 
-def claim_keys(predicate: Array | int, subject: Array, object_: Array | int = NO_OBJECT) -> Array:
+def claim_keys(predicate: Array | int, subject: Array | int, object_: Array | int = NO_OBJECT) -> Array:
     """Keys sort by predicate, then subject, then object."""
     return (np.asarray(predicate, np.int64) << _BITS | subject) << _BITS | (np.asarray(object_, np.int64) + 1)
 
@@ -39,7 +39,7 @@ class Logic:
 
     @cached_property
     def names(self) -> list[str]:
-        return sorted(predicate.name for predicate in (*self.ontology.categories, *self.ontology.relations))
+        return sorted([c.name for c in self.ontology.categories] + [r.name for r in self.ontology.relations])
 
     @cached_property
     def numbers(self) -> dict[str, int]:

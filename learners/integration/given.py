@@ -22,7 +22,7 @@ class Roster:
         self.index, self.ontology = index, snapshot.ontology
         self.ids = list(index.concepts.ids)
         self.strangers: list[Concept] = []
-        self._rows: dict[str, int] = {}
+        self.rows = dict(index.concepts.rows)
         referents = (referent for label in snapshot.labels for referent in (label.subject, label.object) if referent)
         self._meanings = index.concepts.meanings(sorted({referent.name for referent in referents}))
 
@@ -37,11 +37,11 @@ class Roster:
         if meanings:
             return self._fitting(meanings, self.ontology[category])
         id_ = referent.concept or concept_id(referent.name)
-        if id_ not in concepts.rows and id_ not in self._rows:
-            self._rows[id_] = len(self.ids)
+        if id_ not in self.rows:
+            self.rows[id_] = len(self.ids)
             self.ids.append(id_)
             self.strangers.append(Concept(id_, referent.name, names=(referent.name,)))
-        return concepts.rows.get(id_) or self._rows.get(id_, 0)
+        return self.rows[id_]
 
     def mentioned(self, row: int) -> bool:
         return row < len(self.index) and self.index.concepts.count[row] > 0
@@ -90,7 +90,7 @@ class Given:
 
     def keys(self, claims: Iterable[Claim]) -> Array:
         """The keys of claims, or -1 for those whose predicate or concepts are gone."""
-        return _keys(self.logic, self.roster.index, claims)
+        return _keys(self.logic, self.roster, claims)
 
     def claims(self, keys: Array) -> list[Claim]:
         """With a symmetric relation's lesser id first."""
@@ -114,7 +114,7 @@ class Given:
         """By predicate, the names in its seeds that the corpus never mentions."""
         missing: dict[str, dict[str, None]] = {}
         for label, key in self.labelled.items():
-            for referent, row in zip((label.subject, label.object), parts(np.int64(key))[1:], strict=True):
+            for referent, row in zip((label.subject, label.object), map(int, parts(np.array(key))[1:]), strict=True):
                 if label.seed and label.true and referent and not self.roster.mentioned(row):
                     missing.setdefault(label.predicate, {})[referent.name] = None
         return {predicate: tuple(names) for predicate, names in missing.items()}
@@ -132,21 +132,21 @@ def take_given(index: Index, snapshot: Snapshot) -> Given:
             rows = roster.row(label.subject, predicate.domain), roster.row(label.object, predicate.range)
         else:
             rows = roster.row(label.subject, predicate.name), NO_OBJECT
-        labelled[label] = int(claim_keys(logic.numbers[label.predicate], np.int64(rows[0]), rows[1]))
+        labelled[label] = int(claim_keys(logic.numbers[label.predicate], *rows))
 
     def keys_of(labels: Iterable[Label]) -> Array:
         return distinct(np.array([labelled[label] for label in labels], np.int64))
 
     true = logic.closure(keys_of(label for label in labelled if label.true))
     false = np.setdiff1d(keys_of(label for label in labelled if not label.true), true)
-    believed = _keys(logic, index, snapshot.beliefs)
+    believed = _keys(logic, roster, snapshot.beliefs)
     believed = np.setdiff1d(believed[believed >= 0], false)
     seeds = logic.closure(keys_of(label for label in labelled if label.true and label.seed))
     return Given(logic, roster, labelled, true, false, seeds, logic.closure(np.append(true, believed)))
 
 
-def _keys(logic: Logic, index: Index, claims: Iterable[Claim]) -> Array:
-    rows, numbers, gone = index.concepts.rows, logic.numbers, -2
+def _keys(logic: Logic, roster: Roster, claims: Iterable[Claim]) -> Array:
+    rows, numbers, gone = roster.rows, logic.numbers, -2
     found = [(numbers.get(p, gone), rows.get(s, gone), rows.get(o, gone) if o else NO_OBJECT) for p, s, o in claims]
     table = np.array(found, np.int64).reshape(-1, 3)
     return np.where((table == gone).any(axis=1), -1, claim_keys(*table.T))

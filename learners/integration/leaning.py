@@ -27,7 +27,8 @@ def teachers(lesson: Lesson, rows: Array) -> dict[int, list[int]]:
             np.hstack([index.view(view)[lesson.subject[which]] for view in (usage_vectors, topic_vectors)])
         )
 
-    known, found = vectors(examples), {}
+    known = vectors(examples)
+    found: dict[int, list[int]] = {}
     for batch in np.array_split(rows, 1 + len(rows) // 10_000):
         likeness = vectors(batch) @ known.T * (count[examples] > count[batch, None])
         for _ in range(TEACHERS_SHOWN):

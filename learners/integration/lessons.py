@@ -67,40 +67,23 @@ def _category_lesson(
     label[given.about(given.true, category.name)[0]] = 1
     label[given.about(given.false, category.name)[0]] = -1
 
+    # A vocabulary may hold many times more terms than the corpus mentions, and those teach nothing of the corpus.
+    unseen = np.setdiff1d(np.flatnonzero(index.concepts.count == 0), seeds, assume_unique=True)
+    believed[unseen], label[unseen], nearness[unseen] = False, 0, -np.inf
+
     member, expected = believed, np.zeros(len(view.text))
     if "definitions" not in without:
         expected = definitions.expectations(index, snapshot.ontology, category, believed, seeds)
         # A belief defined as something else may be right, but must not teach: its neighbours would follow it in.
         member = believed & (definitions.supported(index, expected) | ~view.defined | (label > 0))
 
-    near = (
-        believed
-        | (label < 0)
-        | (view.strength @ (expected * (expected >= definitions.LOOSE_NOUN)).astype(np.float32) > 0.25)
-    )
-    if len(held):
-        count = min(size, max(NEAREST, 2 * len(held)))
-        near |= nearness >= np.partition(nearness, -count)[-count]
-    if "lists" not in without:
-        items = index.view(lists).members
-        near |= items @ (items.T @ (member * attested)) >= np.maximum(0.9, 0.5 * np.diff(items.indptr))
     outsiders = (label < 0) | (_outsiders(given, category) & ~believed)
-    if "tables" not in without:
-        near |= (
-            index.view(columns).members @ (tables.precision(index, category, member, outsiders) > tables.NEUTRAL) > 0
-        )
-
-    weight, lot = np.zeros(size, np.float32), index.view(_lots)
-    for group, most in zip((member, near & ~member, ~near), TRAINED_ON, strict=True):
-        chance = np.minimum(1, attested * most / max(attested[group].sum(), 1))
-        drawn = group & (lot < chance)
-        weight[drawn] = attested[drawn] / chance[drawn]
-    weight[label != 0] = np.where(
-        label[label != 0] < 0,
-        VERDICT,
-        np.maximum(weight[label != 0], 1) if np.count_nonzero(label) < TRAINED_ON[0] else weight[label != 0],
-    )
-    weight[seeds] = np.clip(member.sum() / (2 * max(len(seeds), 1)), 1, MOST_FOR_A_SEED)
+    near = believed | (label < 0) | _nominees(index, without, category, member, outsiders, expected)
+    if believed.any():
+        count = min(size - len(unseen), max(NEAREST, 2 * int(believed.sum())))
+        near |= nearness >= np.partition(nearness, -count)[-count]
+    weight = _weights(index, member, near, label)
+    weight[unseen], weight[seeds] = 0, np.clip(member.sum() / (2 * max(len(seeds), 1)), 1, MOST_FOR_A_SEED)
     rows = np.flatnonzero(near | (weight > 0))
     return CategoryLesson(
         index,
@@ -117,6 +100,33 @@ def _category_lesson(
         outsiders,
         expected,
     )
+
+
+def _nominees(
+    index: Index, without: frozenset[str], category: Category, member: Array, outsiders: Array, expected: Array
+) -> Array:
+    """The concepts that a definition, a list or a table puts with the members."""
+    named = index.view(kinds).strength @ (expected * (expected >= definitions.LOOSE_NOUN)).astype(np.float32) > 0.25
+    if "lists" not in without:
+        items = index.view(lists).members
+        named |= items @ (items.T @ (member * index.view(standing))) >= np.maximum(0.9, 0.5 * np.diff(items.indptr))
+    if "tables" not in without:
+        telling = tables.precision(index, category, member, outsiders) > tables.NEUTRAL
+        named |= index.view(columns).members @ telling > 0
+    return named
+
+
+def _weights(index: Index, member: Array, near: Array, label: Array) -> Array:
+    """Each concept counts by its standing. Where a group is large, a sample stands for it."""
+    weight, attested = np.zeros(len(index), np.float32), index.view(standing)
+    for group, most in zip((member, near & ~member, ~near), TRAINED_ON, strict=True):
+        chance = np.minimum(1, attested * most / max(attested[group].sum(), 1))
+        drawn = group & (index.view(_lots) < chance)
+        weight[drawn] = attested[drawn] / chance[drawn]
+    if np.count_nonzero(label > 0) < TRAINED_ON[0]:
+        weight[label > 0] = np.maximum(weight[label > 0], 1)
+    weight[label < 0] = VERDICT
+    return weight
 
 
 def _outsiders(given: Given, category: Category) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from learners.arrays import Array, find, rank_within
+from learners.cores import across_cores
 from learners.integration import calibration
 from learners.integration.calibration import Judgement
 from learners.integration.claims import NO_OBJECT, claim_keys
@@ -15,6 +16,7 @@ from learners.integration.given import Given
 from learners.integration.joint import Field
 from learners.integration.lessons import category_lessons, relation_lesson
 from learners.integration.weighing import Panel, Taught, convene, with_accuracy
+from learners.ontology import Relation
 from learners.parts import CATEGORY_READERS, RELATION_READERS
 from learners.readers.base import RelationLesson
 from learners.snapshot import Snapshot
@@ -49,10 +51,8 @@ def read_categories(given: Given, snapshot: Snapshot, without: frozenset[str]) -
     nouns = concepts.name.str.to_lowercase().is_in(
         [noun.lower() for category in snapshot.ontology.categories for noun in category.nouns]
     )
-    panels = [
-        convene(lesson, names, "definitions", calibration.category_odds)
-        for lesson in category_lessons(given, snapshot, without)
-    ]
+    read = partial(convene, names=names, last="definitions", odds=calibration.category_odds)
+    panels = across_cores(read, category_lessons(given, snapshot, without))
     judge = partial(calibration.judge_category, nouns=np.flatnonzero(nouns.to_numpy()))
     return _judged(given, (category.name for category in snapshot.ontology.categories), panels, judge)
 
@@ -62,18 +62,21 @@ def read_relations(
 ) -> list[Read]:
     """`members` gives each concept's probability of being of a category."""
     names, index = [name for name in RELATION_READERS if name not in without], given.roster.index
-    panels, found = {}, {}
-    for relation in sorted(snapshot.ontology.relations, key=lambda r: (r.domain, r.range, r.symmetric)):
-        signature = relation.domain, relation.range, relation.symmetric
-        if signature not in found:
-            subjects, objects = (np.where(chance >= ARGUMENT, chance, 0) for chance in map(members, signature[:2]))
-            found = {signature: find_occasions(index, subjects, objects, symmetric=relation.symmetric)}
-        occasions = found[signature]
-        lesson = relation_lesson(
-            given, snapshot, relation, occasions, subjects[occasions.subject] * objects[occasions.object]
-        )
-        panels[relation.name] = convene(lesson, names, "phrase", calibration.relation_odds)
-    return _judged(given, panels, list(panels.values()), calibration.judge_relation)
+    alike: dict[tuple[str, str, bool], list[Relation]] = {}
+    for relation in snapshot.ontology.relations:
+        alike.setdefault((relation.domain, relation.range, relation.symmetric), []).append(relation)
+
+    def read(relations: list[Relation]) -> list[Panel[RelationLesson]]:
+        """Relations between the same categories share their occasions."""
+        chances = members(relations[0].domain), members(relations[0].range)
+        subjects, objects = (np.where(chance >= ARGUMENT, chance, 0) for chance in chances)
+        occasions = find_occasions(index, subjects, objects, symmetric=relations[0].symmetric)
+        typed = subjects[occasions.subject] * objects[occasions.object]
+        lessons = (relation_lesson(given, snapshot, relation, occasions, typed) for relation in relations)
+        return [convene(lesson, names, "phrase", calibration.relation_odds) for lesson in lessons]
+
+    panels = [panel for group in across_cores(read, alike.values()) for panel in group]
+    return _judged(given, (panel.lesson.relation.name for panel in panels), panels, calibration.judge_relation)
 
 
 def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array]:

@@ -113,7 +113,7 @@ class Reading(NamedTuple):
     cite: Callable[[Array], Citations] | None = None
     """Finds the best places for some rows."""
     audit: Array | None = None
-    """From the last reader: how true each row is by its view alone, where that view settles it, and NaN elsewhere."""
+    """From the last reader: how true each row is by its view alone, where that view speaks firmly; else NaN."""
 
 
 Taught = TypeVar("Taught", bound=Lesson, contravariant=True)

@@ -52,9 +52,9 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     subkind = np.append(under & ~index.concepts.proper, False)[view.concept]
     of_seeds = view.strength[seeds].sum(axis=0)
     members = np.count_nonzero(vouched > FIRMLY) + len(seeds)
-    subkind |= (of_seeds >= SEEDS_OF_A_KIND) & (
-        of_seeds / max(len(seeds), 1) * members > LEAST_LIFT * (view.holders + 1)
-    )
+    unexplained = view.strength[seeds[vouched[seeds] < 0.5]].sum(axis=0) > FIRMLY  # "bone", for the seed "skull"
+    common = of_seeds / max(len(seeds), 1) * members < LEAST_LIFT * (view.holders + 1)
+    subkind |= ((of_seeds >= SEEDS_OF_A_KIND) & ~common) | (unexplained & (view.holders < 2 * members))
     expected[subkind & ~own] = SUBKIND
     others = (other for other in ontology.categories if category.name not in ontology.lineage(other.name))
     foreign = view.named(noun.lower() for other in others for noun in other.nouns)
@@ -100,8 +100,7 @@ def read(lesson: CategoryLesson) -> Reading:
     best, worst = greatest(row, evidence, len(lesson)), -greatest(row, -evidence, len(lesson))
     scores = np.where(np.diff(said.indptr) > 0, best + worst * np.maximum(1 - best, 0), np.nan)
     likeliest = greatest(row, chance * (strength > 0.3), len(lesson))
-    settled = view.defined[lesson.subject] & ((likeliest >= LOOSE_NOUN) | (likeliest < ANY_KIND))
-    audit = np.where(settled, likeliest >= LOOSE_NOUN, np.nan)
+    audit = np.where(view.defined[lesson.subject], np.clip((likeliest - 0.2) / 0.55, 0, 1), np.nan)
 
     support = np.bincount(kind, lesson.member[row], len(view.text))
     overall = np.bincount(kind, chance, len(view.text)) / np.maximum(np.bincount(kind, minlength=len(view.text)), 1)

@@ -68,8 +68,7 @@ def says_phrase(occasions: Occasions, relation: Relation, ontology: Ontology) ->
         template = relation.template
         turned = (template.find("{object}") < template.find("{subject}")) != bool(re.search(r" by \{\w+\}", template))
         passive = stream.says("by", stream.skip(occasions.gap.end - 1, Tag.ARTICLE, step=-1))
-        same_kind = occasions.typed[0][occasions.second.start] & occasions.typed[1][occasions.second.start]
-        directed = (count(cue & is_verb[stream.word[at]]) > 0) | same_kind
+        directed = (count(cue & is_verb[stream.word[at]]) > 0) | occasions.reversible
         order = ~directed | ((occasions.flipped == (turned != passive)) & (count(stream.is_(at, Tag.POSSESSIVE)) == 0))
     between = (count(cue) > 0) & order & ~occasions.listed
 
@@ -84,8 +83,7 @@ def says_phrase(occasions: Occasions, relation: Relation, ontology: Ontology) ->
         & (noise == 0)
         & relation.symmetric
     )
-    distinct_kinds = ~(occasions.typed[0][occasions.second.start] & occasions.typed[1][occasions.second.start])
-    said = between | (fronted & ((copula & distinct_kinds) | mutual))
+    said = between | (fronted & ((copula & ~occasions.reversible) | mutual))
     # What goes without saying must be the whole sentence's subject: "The capital is Lima".
     said &= ~occasions.implicit | (
         stream.says("the its", occasions.gap.start) & stream.is_(occasions.gap.end - 1, Tag.BE)

@@ -34,14 +34,14 @@ class Contexts:
 
     def find(self, stream: Stream, verdicts: Mapping[str, bool]) -> dict[int, bool]:
         """The verdicts that are on patterns of this view, by pattern."""
-        found = {}
+        found: dict[int, bool] = {}
         for text, verdict in verdicts.items():
             before, blank, after = (part.split() for part in text.partition("_"))
             if blank and (len(before), len(after)) in SHAPES:
                 likely = np.flatnonzero(self.shape == SHAPES.index((len(before), len(after))))
                 nearest, at = (before[-1], self.left[likely] - 1) if before else (after[0], self.right[likely])
                 likely = likely[stream.says(nearest, at) | stream.is_(at, Tag.START, Tag.NUMBER)]
-                found |= {int(pattern): verdict for pattern in likely if self.text(stream, pattern) == text}
+                found |= {pattern: verdict for pattern in likely.tolist() if self.text(stream, pattern) == text}
         return found
 
 

@@ -17,6 +17,7 @@ from learners.corpus.phrases import Spans
 # How far each wording can be trusted to name the thing's kind. A document's opening definition counts for one.
 TRUST = {Wording.COPULA: 0.5, Wording.APPOSITION: 0.4, Wording.EXAMPLE: 0.35, Wording.TITLE: 0.3}
 FIRMLY = 0.9
+OUTSHONE = 4.5  # no kind fades that has the weight of an opening definition
 _EMPTY = f"{TRANSPARENT} part parts one ones thing things result lot number way"
 
 
@@ -88,7 +89,11 @@ def kinds(index: Index) -> Kinds:
     singular = stream.lemmas.singular[stream.word[spans.end - 1]] == stream.lemmas.folded[stream.word[spans.end - 1]]
     example = best_of(kind, singular)
     doubt = tally(concept[row], kind, (len(index), len(keys)), -np.log1p(-0.99 * trust[row]))
-    doubt.data = -np.expm1(-doubt.data)
+    # Of what is mentioned a thousand times, anything gets said once: a kind fades beside one given far more often.
+    loudest = greatest(rows_of(doubt), doubt.data, len(index))[rows_of(doubt)]
+    doubt.data = (
+        -np.expm1(-doubt.data) * np.sqrt(np.minimum(doubt.data / np.minimum(loudest / 3, OUTSHONE), 1))
+    ).astype(np.float32)
 
     named = find(paired(mentions.start, mentions.end)[~mentions.anaphor], paired(*spans))
     meant = np.full(len(keys), -1)

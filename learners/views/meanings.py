@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from learners.arrays import Array, unit_rows
+from learners.cores import across_cores
 from learners.corpus.index import Index
 from learners.corpus.store import Store
 
@@ -42,7 +43,7 @@ def name_vectors(index: Index) -> Array:
 def embed(store: Store, texts: pl.Series) -> Array:
     """The store keeps the vectors of these texts and no others, so a removed document leaves no name behind."""
     asked = texts.str.to_lowercase().to_frame("text")
-    schema = pl.Schema({"text": pl.String, "vector": pl.Array(pl.Int8, DIMENSIONS)})
+    schema = pl.Schema({"text": pl.String(), "vector": pl.Array(pl.Int8, DIMENSIONS)})
     kept = pl.read_parquet(path, glob=False) if (path := store.folder / FILE).exists() else schema.to_frame()
     known, new = kept.join(asked, on="text", how="semi"), asked.unique().join(kept, on="text", how="anti").sort("text")
     if len(new):
@@ -58,14 +59,15 @@ def _run(texts: list[str]) -> Array:
     tokenizer, session = _model()
     pieces = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
     lengths = np.array([len(ids) for ids in pieces])
-    vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-    for length in np.unique(lengths):
-        alike = np.flatnonzero(lengths == length)
-        for batch in np.array_split(alike, -(-len(alike) // BATCH)):
-            ids = np.array([pieces[at] for at in batch], np.int64)
-            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            vectors[batch] = session.run(None, feed)[0].mean(axis=1)
-    return np.clip(np.round(unit_rows(vectors) * _SCALE), -127, 127).astype(np.int8)
+    groups = [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
+    batches = [batch for alike in groups for batch in np.array_split(alike, -(-len(alike) // BATCH))]
+
+    def run(batch: Array) -> Array:
+        ids = np.array([pieces[at] for at in batch], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return np.clip(np.round(unit_rows(session.run(None, feed)[0].mean(axis=1)) * _SCALE), -127, 127).astype(np.int8)
+
+    return np.concatenate(across_cores(run, batches))[np.argsort(np.concatenate(batches))]
 
 
 @cache

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from learners.arrays import Array, Matrix, best_of, encode, paired, ranges, rank_within, tally, unpaired
+from learners.arrays import Array, Matrix, best_of, distinct, encode, find, paired, ranges, rank_within, tally, unpaired
 from learners.concepts.catalogue import Mentions
 from learners.corpus.index import Index
 from learners.corpus.keys import STEP
@@ -53,7 +53,7 @@ class Occasions:
     listed: Array
     """Whether the two are items of one list."""
     typed: tuple[Array, Array]
-    """For each token, whether it lies in a mention that could be the subject, and the object."""
+    """The tokens that lie in a mention that could be the subject, and the object."""
 
     def __len__(self) -> int:
         return len(self.pair)
@@ -63,11 +63,16 @@ class Occasions:
         return self.first.start == self.first.end
 
     @cached_property
+    def reversible(self) -> Array:
+        """Whether the second mention could be either argument, so that only the wording gives the direction."""
+        return (find(self.typed[0], self.second.start) >= 0) & (find(self.typed[1], self.second.start) >= 0)
+
+    @cached_property
     def between(self) -> tuple[Array, Array, Array]:
         """The telling tokens of each gap: their occasion, their place, and their singular form or their `Slot`."""
         stream = self.index.stream
         at, occasion = ranges(self.gap.start, self.gap.end - self.gap.start)
-        as_subject, as_object = self.typed[0][at], self.typed[1][at]
+        as_subject, as_object = (find(tokens, at) >= 0 for tokens in self.typed)
         flipped = self.flipped[occasion]
         named = stream.is_(at, Tag.NAME, Tag.SYMBOL)
         form = np.select(
@@ -228,10 +233,8 @@ def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: 
     kept = kept[rank_within(key[kept], ~listed[kept], (gap.start - gap.end)[kept] // 8, -first[kept]) < MOST_OCCASIONS]
     first, second = first[kept], second[kept]
     pairs, pair = encode(key[kept])
-    marks = np.zeros((2, len(stream.word)), bool)
-    for mark, able in zip(marks, can_be, strict=True):
-        told = able & ~mentions.anaphor
-        mark[ranges(mentions.start[told], (mentions.end - mentions.start)[told])[0]] = True
+    told = [able & ~mentions.anaphor for able in can_be]
+    as_subject, as_object = (distinct(ranges(mentions.start[t], (mentions.end - mentions.start)[t])[0]) for t in told)
     return Occasions(
         index,
         *unpaired(pairs),
@@ -244,7 +247,7 @@ def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: 
         right=whole.end[second],
         gap=gap.take(kept),
         listed=listed[kept],
-        typed=(marks[0], marks[1]),
+        typed=(as_subject, as_object),
     )
 
 

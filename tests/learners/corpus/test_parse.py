@@ -26,7 +26,9 @@ def sentences(text, title=""):
 def phrases(text):
     parsed = parse([Document(text)])
     words = parsed.vocabulary.words.to_list()
-    return [" ".join(words[word] for word in parsed.word[start:end]) for start, end in zip(*parsed.phrases)]
+    return [
+        " ".join(words[word] for word in parsed.word[start:end]) for start, end in zip(*parsed.phrases, strict=True)
+    ]
 
 
 def test_initials_and_company_forms_end_no_sentence_unless_a_new_one_plainly_starts():

@@ -1,0 +1,84 @@
+"""How well NELL learns a task, through the real commands, and what that costs.
+
+    python -m benchmarks.tasks TASK [--keep HOME] [--without PART]...
+
+TASK is a folder with `ontology.yaml`, `corpus` and `answers.json.gz`, beside the program `score`.
+"""
+
+import argparse
+import json
+import os
+import runpy
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+MANAGE = Path(__file__).parent.parent / "manage.py"
+COLUMNS = ("mean_precision", "precision", "yield", "p100", "weak", "believed")
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    gigabytes: float
+    """Of the largest process."""
+
+    def __str__(self) -> str:
+        return f"{self.cpu:.0f} CPU-s, {self.wall:.0f} s, {self.gigabytes:.1f} GB"
+
+
+def nell(home: Path, *arguments: object) -> Cost:
+    """Run a command on an install of its own. Its cost includes its children's."""
+    began, environment = time.monotonic(), os.environ | {"NELL_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
+    process = subprocess.Popen([sys.executable, MANAGE, *map(str, arguments)], env=environment, stdout=sys.stderr)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"nell {arguments[0]} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, usage.ru_maxrss / 2**20)
+
+
+def scorer(task: Path) -> dict[str, Any]:
+    """The names that the task's own program defines."""
+    return runpy.run_path(str(task.resolve().parent / "score"))
+
+
+def score(home: Path, task: Path) -> dict[str, Any]:
+    nell(home, "export", "--format", "tsv", "--status", "all", "-o", home / "beliefs.tsv")
+    return scorer(task)["score"](task, home / "beliefs.tsv")
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    row(*names)
+    print("|---" * len(names) + "|")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("task", type=Path)
+    parser.add_argument("--keep", type=Path, metavar="HOME", help="a new folder in which to leave the install")
+    parser.add_argument("--without", action="append", default=[], metavar="PART")
+    options = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        home = options.keep or Path(scratch)
+        nell(home, "ontology", "load", options.task / "ontology.yaml")
+        adding = nell(home, "add", options.task / "corpus")
+        learning = nell(home, "learn", *(f"--without={part}" for part in options.without))
+        status = subprocess.check_output(
+            [sys.executable, MANAGE, "status", "--json"], env=os.environ | {"NELL_HOME": str(home), "DATABASE_URL": ""}
+        )
+        header("Predicates", "Mean precision", "Pooled", "Yield", "p100", "Weak", "Beliefs")
+        for kind, part in score(home, options.task).items():
+            row(kind, *(part["total"][column] for column in COLUMNS))
+        print(f"\nadd: {adding}\nlearn, {json.loads(status)['iteration']} iterations: {learning}")
+
+
+if __name__ == "__main__":
+    main()
