@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from operator import or_
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, Subquery
 
 from kb import bulk
 from kb.models import Belief, Name, Predicate
@@ -51,8 +51,9 @@ def of_predicate(
     names = Name.objects.starting_with(typed)
     sides = ("subject", "object") if predicate.is_relation else ("subject",)
     if names.values("folded")[: FEW_NAMES + 1].count() > FEW_NAMES:
-        named = reduce(or_, (Exists(names.filter(concept=OuterRef(side))) for side in sides))
-        return _page(beliefs.filter(named, predicate=predicate), sort, after)
+        probes = {f"{side}_name": Subquery(names.filter(concept=OuterRef(side)).values("pk")[:1]) for side in sides}
+        named = reduce(or_, (Q(**{f"{probe}__isnull": False}) for probe in probes))
+        return _page(beliefs.alias(**probes).filter(named, predicate=predicate), sort, after)
     # Told the predicate, a database would walk all its beliefs, and not the index of each side.
     found = [Belief.objects.filter(subject__in=names.values("concept"))]
     if predicate.is_relation:  # A few hubs are most objects, which misleads the planner unless each name is probed.
