@@ -20,6 +20,7 @@ class Naming:
     terms: tuple[Term, ...] = ()
     same: tuple[tuple[str, str], ...] = ()
     apart: tuple[tuple[str, str], ...] = ()
+    split: tuple[str, ...] = ()
     unsplit: tuple[str, ...] = ()
 
     @classmethod
@@ -29,14 +30,17 @@ class Naming:
             tuple(sorted((word.first.name, word.second.name) for word in snapshot.identities if word.same == wanted))
             for wanted in (True, False)
         )
-        unsplit = tuple(sorted(name for name, several in snapshot.senses.items() if not several))
-        return cls(tuple(sorted(seeds)), tuple(sorted(snapshot.terms)), same, apart, unsplit)
+        split, unsplit = (
+            tuple(sorted(name for name, several in snapshot.senses.items() if several == wanted))
+            for wanted in (True, False)
+        )
+        return cls(tuple(sorted(seeds)), tuple(sorted(snapshot.terms)), same, apart, split, unsplit)
 
     @cached_property
     def names(self) -> list[str]:
         termed = (name for term in self.terms for name in (term.name, *term.synonyms))
         judged = (name for pair in self.same + self.apart for name in pair)
-        return sorted({*self.seeds, *termed, *judged, *self.unsplit})
+        return sorted({*self.seeds, *termed, *judged, *self.split, *self.unsplit})
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from learners.concepts.catalogue import Catalogue, Mentions
 from learners.concepts.cataloguing import Things, catalogue
 from learners.concepts.names import Names, find_names
 from learners.concepts.naming import Naming, Typed
-from learners.concepts.senses import find_senses
+from learners.concepts.senses import find_senses, split_further
 from learners.concepts.synonyms import find_synonyms
 from learners.corpus.abbreviations import find_abbreviations
 from learners.corpus.chunks import Chunks
@@ -39,6 +39,7 @@ def resolve(stream: Stream, naming: Naming) -> Resolved:
     canonical, meaning = find_synonyms(names, topics, abbreviations, typed.same, typed.apart)
     unsplit = canonical[typed.found(naming.unsplit)]
     senses = find_senses(names, meaning, topics, canonical[names.of(topics.titled)], unsplit)
+    senses = split_further(senses, names, meaning, canonical[typed.found(naming.split)])
     thing = np.where(senses.of_mention < 0, meaning, len(names) + senses.of_mention)
     topic_mention = find(paired(*names.spans), paired(*topics.said))
     anaphors = find_anaphors(names, thing, topics, topic_mention)

@@ -7,6 +7,7 @@ Every other document takes one sense for all its mentions of the name: the one w
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.cluster import KMeans
 
 from learners.arrays import (
     Array,
@@ -109,6 +110,28 @@ def find_senses(names: Names, meaning: Array, topics: Topics, topic_name: Array,
         of_mention,
         dict(zip(name[named].tolist(), labels.filter(named), strict=True)),
     )
+
+
+def split_further(senses: Senses, names: Names, meaning: Array, split: Array) -> Senses:
+    """Give a second sense to names that people say have several, by parting their documents in two by their words."""
+    stream, of_mention = names.chunks.stream, senses.of_mention.copy()
+    founders, labels = senses.name.tolist(), list(senses.label)
+    for name in np.setdiff1d(split, senses.name).tolist():
+        mentions = np.flatnonzero(meaning == name)
+        documents, use = encode(names.document[mentions])
+        words = _profiles(stream)[documents] + _nearby(stream, names.spans.take(mentions), use, len(documents))
+        columns = distinct(words.indices)
+        words = unit_rows(words[:, columns])
+        if len(documents) < 2 or len(columns) < 2:
+            continue
+        clusters = KMeans(2, n_init=5, random_state=0).fit(words)
+        main = np.bincount(clusters.labels_).argmax()
+        if (rest := clusters.labels_[use] != main).any():
+            telling = columns[np.argmax(clusters.cluster_centers_[1 - main] - clusters.cluster_centers_[main])]
+            of_mention[mentions[rest]] = len(founders)
+            founders.append(name)
+            labels.append(stream.lemmas.forms.words[int(telling)])
+    return Senses(np.array(founders, int), labels, of_mention, senses.main_label)
 
 
 def _defining_words(names: Names, topics: Topics) -> Array:

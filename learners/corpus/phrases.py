@@ -64,10 +64,13 @@ def find_phrases(vocabulary: Vocabulary, word: Array, tag: Array, joined: Array)
     name_end = name & ~shifted(name & joined, 1)
     names = Spans(np.flatnonzero(name_start), np.flatnonzero(name_end) + 1)
 
-    titled = np.flatnonzero(name & joined & shifted(vocabulary.listed(TITLES)[word], -1))
+    # "Fiat CEO Sergio Marchionne" names two things.
+    title = vocabulary.listed(TITLES)[word] & name & shifted(name & joined, 1)
+    titled, employer = np.flatnonzero(shifted(title, -1)), np.flatnonzero(title & joined & ~shifted(title, -1))
     found = [
         names,
         Spans(titled, names.end[np.searchsorted(names.end, titled, side="right")]),
+        Spans(names.start[np.searchsorted(names.start, employer) - 1], employer),
         *_linked_names(vocabulary, word, names),
         *_terms(tag, joined, name_start),
     ]

@@ -2,7 +2,8 @@
 
 Readers learn the odds that a claim is *believed already*, which understate the odds that it is true. Two fixed
 points say by how much, and since neither moves with the beliefs, the boundary cannot creep. Seeds are typical
-members, so most of them, left out in turn, must come out well above it. And among things that the text defines, the
+members, so most of them, left out in turn, must come out well above it, and above most beliefs.
+ And among things that the text defines, the
 share defined as members shows how often the other readers are right.
 
 All the figures here are log-odds.
@@ -26,7 +27,11 @@ NO_OBSTACLE = -1
 # Categories
 VIEWS = 2.3  # independent readers' worth of evidence in the mean score
 SEED_QUANTILE, SEED_ODDS = 0.25, 5.0  # three seeds in four come out at least so high,
-MOST_LIFT = 6.0  # unless that takes more than this
+LARGEST_CLASS, USUAL_LIFT = (
+    3000,
+    3.0,
+)  # but the odds are never understated by more than a class can outnumber its beliefs
+SEED_LEAD = 1.3  # seeds lead the middle belief by this much; what they lack of it, the lift loses
 FEWEST_AUDITED = 15  # members among the defined things
 AUDIT_SLACK = -1.5  # things that the text never defines are less often members than those that it does,
 UNDEFINED_SEEDS = 3.0  # but the audit misses members as it misses seeds
@@ -42,14 +47,15 @@ TABLE_BASE = -2.0
 SURE_TABLE = 3.0  # a column with this score holds so many members that it needs no second view
 
 # Relations
-PAIR_SEED_ODDS, MOST_PAIR_LIFT = 2.0, 4.0  # for the middle seed
+PAIR_SEED_ODDS, MOST_PAIR_LIFT = 2.0, 1.5  # for the middle seed
 LEAST_FROM_WORDING = -2.0  # readers that have seen few examples cannot outweigh the relation's own words
 PHRASE = 0.7  # the weight of that reader's score
 SAID_ONCE = 0.3
 MANY_VALUED = 0.4  # no rival can show such a claim wrong
-FAMILIAR, OBSCURE = 1.5, 0.25  # for each power of e, past the first figure, by which seeds are better known
+FAMILIAR, OBSCURE = 1.5, 0.27  # for each power of e, past the first figure, by which seeds are better known
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
 
+VERDICT_FIRMNESS = (120, 12)  # of slope and shift; trainers are shown the doubtful claims, which say little of the rest
 INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
 UNASSERTED = 0.3  # the same, for a claim that is only denied, planned or asked
@@ -142,9 +148,7 @@ def _anchored_odds(panel: Panel[CategoryLesson], typical: Array, missed: float) 
     lesson, audit, odds = panel.lesson, panel.anchor.audit, category_odds(panel)
     if not lesson.member.any():
         return np.full(len(lesson), -2.0)
-    lifted = odds + (
-        np.clip(SEED_ODDS - np.quantile(odds[typical], SEED_QUANTILE), 0, MOST_LIFT) if typical.any() else 0
-    )
+    lifted = odds + _lift(lesson, odds, typical)
     if audit is None:
         return lifted
     audited = np.isfinite(audit) & (lesson.weight > 0)
@@ -154,6 +158,17 @@ def _anchored_odds(panel: Panel[CategoryLesson], typical: Array, missed: float) 
         return lifted
     slope, shift = fit_line(odds[audited], truth > 0.5, weight, (1, 0), (5, 0.01))
     return np.minimum(lifted, slope * odds + shift + AUDIT_SLACK + UNDEFINED_SEEDS * missed)
+
+
+def _lift(lesson: CategoryLesson, odds: Array, typical: Array) -> float:
+    """What puts the seeds well above the boundary; but less where the beliefs have moved away from the seeds."""
+    if not typical.any():
+        return 0
+    most = max(np.log(LARGEST_CLASS / (lesson.examples.sum() + 1)), USUAL_LIFT)
+    lift = np.clip(SEED_ODDS - np.quantile(odds[typical], SEED_QUANTILE), 0, most)
+    learned = (lesson.member > 0) & (lesson.label == 0)
+    lead = np.median(odds[typical]) - np.median(odds[learned]) if learned.sum() >= FEWEST_AUDITED else SEED_LEAD
+    return max(lift - max(SEED_LEAD - lead, 0), 0)
 
 
 def _at_most(odds: Array, most: Array) -> Array:
@@ -177,5 +192,5 @@ def _with_verdicts(lesson: Lesson, odds: Array) -> Array:
     if not (judged & (lesson.label < 0)).any():
         return odds
     weight = np.full(judged.sum(), min(1, 200 / judged.sum()))
-    slope, shift = fit_line(odds[judged], lesson.label[judged] > 0, weight, (1, 0), (60, 4))
+    slope, shift = fit_line(odds[judged], lesson.label[judged] > 0, weight, (1, 0), VERDICT_FIRMNESS)
     return slope * odds + shift

@@ -100,7 +100,7 @@ def _stems(words: pl.Series) -> pl.Series:
 
 
 def _word_stems(index: Index) -> pl.Series:
-    return _stems(index.stream.vocabulary.words)
+    return _stems(index.stream.vocabulary.described["lower"])
 
 
 def _cues(index: Index, relation: Relation, ontology: Ontology) -> tuple[Array, Array]:

@@ -37,7 +37,9 @@ NEARLY_FUNCTIONAL = 0.7
 MAX_GROWTH = 1.5
 """The most new facts that one rule is trusted to add, for each fact of its predicate..."""
 MAX_REACH = 10
-"""...and for each fact that supports it."""
+"""...and for each fact that supports it..."""
+MAX_FUNCTIONAL_REACH = 30
+"""...or where every known value is a test that the rule could have failed."""
 COMPLETE = 0.5
 """The chance that an entity's known values are all its values, where it may have several."""
 APPROVED = 0.99
@@ -119,9 +121,11 @@ class Appraiser:
     def _earned(self, trial: _Trial, recall: float) -> Appraisal:
         """`recall` is the least share of the predicate's facts that is known, going by its rules."""
         groundings, ends = trial.groundings, self._ends(trial.groundings)
-        room = min(MAX_GROWTH * len(self.graph.edges(groundings.step)), MAX_REACH * trial.support)
+        functional = any(end.functional for end in ends)
+        reach = MAX_FUNCTIONAL_REACH if functional else MAX_REACH
+        room = min(MAX_GROWTH * len(self.graph.edges(groundings.step)), reach * trial.support)
         silence = np.ones(len(trial.untested))
-        if not any(end.functional for end in ends):
+        if not functional:
             room = min(room, trial.support * (1 - recall) / max(recall, 1e-9))
             for end in self._telling_ends(groundings):
                 missed = np.bincount(end.entity, trial.untested)[end.entity]

@@ -14,7 +14,7 @@ import numpy as np
 
 from learners.ontology import Ontology, Relation
 from learners.outcome import Inference, LearnedRule
-from learners.rules.calibration import MIN_CONFIDENCE, MIN_SUPPORT, Appraisal, Appraiser
+from learners.rules.calibration import MIN_SUPPORT, Appraisal, Appraiser
 from learners.rules.graph import Floats, Graph, Path, run_starts
 from learners.rules.grounding import Groundings, ground_path, ground_trait
 from learners.rules.paths import PathFinder
@@ -24,6 +24,8 @@ from learners.snapshot import Claim
 
 MIN_TRAIT_SUPPORT = 15
 """Rules with constants are so many that a few hold on four facts by chance."""
+MIN_TRAIT_SHARE = 0.03
+"""Of a rule's conclusions, believed already. It may be sure though few are: text leaves the obvious unsaid."""
 MIN_PROBABILITY = 0.2
 """A conclusion below this is no evidence."""
 SEARCHES = ((2, 1500), (3, 100))
@@ -138,7 +140,7 @@ class _Miner:
         traits = self.traits
         of_concepts = np.flatnonzero(traits.count[: traits.true] >= MIN_SUPPORT)
         heads = of_concepts[of_concepts < traits.anything]
-        rules = traits.mine(heads, of_concepts, MIN_CONFIDENCE / 2, TRAIT_RULES_PER_FACT, MIN_TRAIT_SUPPORT)
+        rules = traits.mine(heads, of_concepts, MIN_TRAIT_SHARE, TRAIT_RULES_PER_FACT, MIN_TRAIT_SUPPORT)
         # With one constant in head and body, a rule is a case of a path rule, or speaks of two categories.
         rules = rules.take(traits.constant[rules.head] != traits.constant[rules.body])
         tried: Counter[int] = Counter()

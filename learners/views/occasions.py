@@ -16,7 +16,7 @@ from learners.corpus.index import Index
 from learners.corpus.keys import STEP
 from learners.corpus.lexicon import Tag
 from learners.corpus.parse import Mark
-from learners.corpus.phrases import Spans
+from learners.corpus.phrases import TITLES, Spans
 
 LONGEST_GAP = 24  # tokens between the two
 MOST_OCCASIONS = 40  # of one pair; the nearest are kept
@@ -74,7 +74,7 @@ class Occasions:
         at, occasion = ranges(self.gap.start, self.gap.end - self.gap.start)
         as_subject, as_object = (find(tokens, at) >= 0 for tokens in self.typed)
         flipped = self.flipped[occasion]
-        named = stream.is_(at, Tag.NAME, Tag.SYMBOL)
+        named = stream.is_(at, Tag.NAME, Tag.SYMBOL) & ~stream.says(TITLES, at)
         form = np.select(
             [np.where(flipped, as_subject, as_object), np.where(flipped, as_object, as_subject), named],
             [Slot.LIKE_SECOND, Slot.LIKE_FIRST, Slot.NAME],
@@ -200,6 +200,7 @@ def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: 
 
     chunk = mentions.chunk
     heads = (chunk >= 0) & ~mentions.anaphor & (np.append(chunks.end, 0)[chunk] == mentions.end)
+    heads &= ~stream.says(TITLES, mentions.start - 1)
     own = Spans(np.where(heads, np.minimum(chunks.start[chunk], mentions.start), mentions.start), mentions.end)
     whole = Spans(
         np.where(heads, chunks.start[chunks.first[chunk]], own.start),

@@ -56,6 +56,13 @@ def test_one_name_has_several_senses_and_each_document_takes_the_one_that_it_is_
     assert {index.concepts.sense[row]: index.concepts.count[row] for row in senses} == {"country": 3, "state": 3}
 
 
+def test_a_trainer_can_split_a_name_that_no_document_is_about(mind):
+    texts = [f"{who} saw Jaguar engines and wheels." for who in ("We", "They", "You")]
+    texts += [f"{who} heard Jaguar play guitars and drums." for who in ("We", "They")]
+    concepts = mind(texts, senses={"Jaguar": True}).index.concepts
+    assert concepts.count[concepts.meanings(["Jaguar"])["Jaguar"]].tolist() == [3, 2]
+
+
 def test_a_trainer_can_undo_a_split(mind):
     assert len(mind(GEORGIAS, senses={"Georgia": False}).meant("Georgia")) == 1
 
