@@ -82,6 +82,12 @@ def just_queued() -> Q:
     return Q(attempts=0, holder="", created__gt=timezone.now() - PICK_UP)
 
 
+def await_pick_up(kind: str) -> None:
+    """Give any live worker the time to claim a new job. One that is pending after this was left behind."""
+    while Job.objects.filter(just_queued(), kind=kind, status=Job.Status.PENDING).exists():
+        time.sleep(0.1)
+
+
 def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, holder=job.holder)
 

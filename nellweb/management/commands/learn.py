@@ -15,10 +15,12 @@ class Command(NellCommand):
             list[str] | None, typer.Option(metavar="PART", help="Leave out a reader, rules or coupling, this once.")
         ] = None,
     ) -> None:
+        from kb.jobs import leases
         from kb.jobs.worker import working
         from kb.learning import runs
         from nellweb.management.progress import conclude_learning, follow_learning
 
+        leases.await_pick_up("iterate")  # Or a run stopped a moment ago would pass for one that is under way.
         joined, run = runs.open_run(), runs.start(iterations, without or ())
         with working():
             while not run.has_options(iterations, without or ()):

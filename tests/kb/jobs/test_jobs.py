@@ -31,6 +31,15 @@ def test_a_job_is_released_when_its_holder_is_dead_or_its_lease_has_run_out(db, 
     assert Job.objects.get().status == ("running" if holder == "alive" else "pending")
 
 
+def test_a_run_that_was_stopped_between_iterations_does_not_hold_up_one_with_other_options(db, monkeypatch):
+    monkeypatch.setattr(leases, "PICK_UP", timedelta(seconds=0.5))
+    load()
+    State.objects.update(documents=1)
+    runs.start(1000)
+    leases.await_pick_up("iterate")
+    assert runs.start(1).wanted == 1
+
+
 def test_a_job_that_always_crashes_ends_with_a_clear_error(transactional_db, monkeypatch):
     monkeypatch.setitem(KINDS, "iterate", KINDS["iterate"]._replace(work="tests.kb.jobs.troubles.crash"))
     load()
