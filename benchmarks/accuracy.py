@@ -6,6 +6,7 @@ Each folder holds related tables of votes with a column called truth, which no e
 """
 
 import argparse
+import json
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -98,9 +99,12 @@ def main() -> None:
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--planted", action="store_true", help="also compare on simulated votes of many shapes")
     parser.add_argument("--plot", type=Path, help="draw the default's estimates against the truth")
+    parser.add_argument("--readers", type=Path, metavar="JSON", help="our own, from `benchmarks.learning --errors`")
     arguments = parser.parse_args()
     with threadpool_limits(1):
         panels = {folder.name: compare(folder.name, load(folder)) for folder in arguments.folders}
+        if arguments.readers:
+            panels["our readers"] = [Point(*point) for point in json.loads(arguments.readers.read_text())]
         if arguments.plot:
             plot_errors(panels, arguments.plot)
         if arguments.planted:

@@ -8,10 +8,9 @@ a predicate), `wrong` (one seed of each predicate), and the name of any part to 
 
 import argparse
 import csv
-import gzip
 import json
 import random
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -22,7 +21,7 @@ from typing import Any
 
 import yaml
 
-from benchmarks.tasks import COLUMNS, header, row, scorer
+from benchmarks.tasks import COLUMNS, answer_keys, header, row, scorer
 from learners.corpus import formats
 from learners.corpus.document import Document
 from learners.corpus.store import Store
@@ -40,13 +39,8 @@ Rows = dict[str, list[dict[str, Any]]]
 
 class Task:
     def __init__(self, folder: Path) -> None:
-        self.program, spec = scorer(folder), json.loads(gzip.decompress((folder / "answers.json.gz").read_bytes()))
-        ids = defaultdict(set)
-        for entity, names in spec["names"].items():
-            for name in names:
-                ids[name].add(entity)
-        self.kinds = {kind: list(spec[kind]) for kind in ("categories", "relations")}
-        self.answers = {p: self.program["Answers"](spec[kind][p], ids) for kind in self.kinds for p in spec[kind]}
+        self.program, self.kinds = scorer(folder), answer_keys(folder)
+        self.answers = {predicate: key for kind in self.kinds.values() for predicate, key in kind.items()}
         self.snapshot = _snapshot(yaml.safe_load((folder / "ontology.yaml").read_text()))
 
     def marks(self, rows: Rows, predicate: str) -> list[tuple[bool, dict[str, Any]]]:
@@ -228,8 +222,9 @@ def main() -> None:
                 curves += [task.score(rows_of(outcome)) for outcome, _ in islice(run, LONGER)]
                 count, scores = len(curves), curves[-1]
             else:
-                for count, last in enumerate(settle(iterations(learner, varied(task.snapshot, trial, learner))), 1):  # noqa: B007
-                    pass
+                ((count, last),) = deque(
+                    enumerate(settle(iterations(learner, varied(task.snapshot, trial, learner))), 1), 1
+                )
                 scores = task.score(rows_of(last))
             for kind, total in scores.items():
                 row(

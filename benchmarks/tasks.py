@@ -6,12 +6,14 @@ TASK is a folder with `ontology.yaml`, `corpus` and `answers.json.gz`, beside th
 """
 
 import argparse
+import gzip
 import json
 import os
 import runpy
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -44,6 +46,18 @@ def nell(home: Path, *arguments: object) -> Cost:
 def scorer(task: Path) -> dict[str, Any]:
     """The names that the task's own program defines."""
     return runpy.run_path(str(task.resolve().parent / "score"))
+
+
+def answer_keys(task: Path) -> dict[str, dict[str, Any]]:
+    """For categories and for relations, each predicate's answers as the task's program holds them."""
+    spec, answers = json.loads(gzip.decompress((task / "answers.json.gz").read_bytes())), scorer(task)["Answers"]
+    ids = defaultdict(set)
+    for entity, names in spec["names"].items():
+        for name in names:
+            ids[name].add(entity)
+    return {
+        kind: {name: answers(each, ids) for name, each in spec[kind].items()} for kind in ("categories", "relations")
+    }
 
 
 def score(home: Path, task: Path) -> dict[str, Any]:

@@ -8,43 +8,21 @@ answers hold and no to all else. It skips what they do not cover: other predicat
 """
 
 import argparse
-import gzip
-import json
 import os
 import random
-import runpy
 import shutil
-import subprocess
-import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import django
 
+from benchmarks.tasks import answer_keys, nell, score
+
 WAYS = ("none", "random", "queue")
-
-
-def nell(home: Path, *arguments: object) -> None:
-    command = [sys.executable, str(Path(__file__).parent.parent / "manage.py"), *map(str, arguments)]
-    subprocess.run(command, env=os.environ | {"NELL_HOME": str(home)}, check=True, stdout=sys.stderr)
-
-
-def scorer(task: Path) -> dict[str, Any]:
-    return runpy.run_path(str(task.resolve().parent / "score"))
-
-
-def answer_keys(task: Path) -> dict[str, Any]:
-    spec, answers = json.loads(gzip.decompress((task / "answers.json.gz").read_bytes())), scorer(task)["Answers"]
-    ids = defaultdict(set)
-    for entity, names in spec["names"].items():
-        for name in names:
-            ids[name].add(entity)
-    return {name: answers(each, ids) for name, each in (spec["categories"] | spec["relations"]).items()}
 
 
 def train(home: Path, task: Path, way: str, wanted: int) -> Counter[str]:
@@ -61,7 +39,8 @@ def train(home: Path, task: Path, way: str, wanted: int) -> Counter[str]:
     from kb.verdicts import ConflictError
 
     install.prepare()
-    keys, trainer, tally = answer_keys(task), User.objects.create_user("trainer", is_staff=True), Counter[str]()
+    keys = {name: key for kind in answer_keys(task).values() for name, key in kind.items()}
+    trainer, tally = User.objects.create_user("trainer", is_staff=True), Counter[str]()
 
     def from_queue() -> Iterator[Topic]:
         while question := questions.next_for(trainer, Question.Lane.QUEUE):
@@ -87,10 +66,9 @@ def train(home: Path, task: Path, way: str, wanted: int) -> Counter[str]:
     return tally
 
 
-def score(home: Path, task: Path) -> dict[str, float]:
-    nell(home, "export", "--format", "tsv", "--status", "all", "-o", home / "beliefs.tsv")
-    totals = [part["total"] for part in scorer(task)["score"](task, home / "beliefs.tsv").values()]
-    return {figure: sum(total[figure] for total in totals) for figure in ("believed", "right", "yield")}
+def totals(home: Path, task: Path) -> dict[str, float]:
+    parts = [part["total"] for part in score(home, task).values()]
+    return {figure: sum(part[figure] for part in parts) for figure in ("believed", "right", "yield")}
 
 
 def main() -> None:
@@ -117,7 +95,7 @@ def main() -> None:
                 with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                     tally = pool.submit(train, home, options.task, way, options.verdicts).result()
             nell(home, "learn", *(["--iterations", options.iterations] if options.iterations else []))
-            found = score(home, options.task)
+            found = totals(home, options.task)
             wrong[way] = found["believed"] - found["right"]
             figures = [tally["yes"], tally["no"], tally["skipped"], wrong[way], wrong["none"] - wrong[way]]
             print(

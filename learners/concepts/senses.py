@@ -122,7 +122,7 @@ def split_further(senses: Senses, names: Names, meaning: Array, split: Array) ->
         words = _profiles(stream)[documents] + _nearby(stream, names.spans.take(mentions), use, len(documents))
         columns = distinct(words.indices)
         words = unit_rows(words[:, columns])
-        if len(documents) < 2 or len(columns) < 2:
+        if words.nnz == len(documents) * len(columns):  # Every document has the same words.
             continue
         clusters = KMeans(2, n_init=5, random_state=0).fit(words)
         main = np.bincount(clusters.labels_).argmax()

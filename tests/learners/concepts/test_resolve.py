@@ -57,8 +57,8 @@ def test_one_name_has_several_senses_and_each_document_takes_the_one_that_it_is_
 
 
 def test_a_trainer_can_split_a_name_that_no_document_is_about(mind):
-    texts = [f"{who} saw Jaguar engines and wheels." for who in ("We", "They", "You")]
-    texts += [f"{who} heard Jaguar play guitars and drums." for who in ("We", "They")]
+    texts = [f"{who} saw engines and wheels at Jaguar." for who in ("We", "They", "You")]
+    texts += [f"{who} heard guitars and drums from Jaguar." for who in ("We", "They")]
     concepts = mind(texts, senses={"Jaguar": True}).index.concepts
     assert concepts.count[concepts.meanings(["Jaguar"])["Jaguar"]].tolist() == [3, 2]
 
