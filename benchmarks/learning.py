@@ -222,9 +222,8 @@ def main() -> None:
                 curves += [task.score(rows_of(outcome)) for outcome, _ in islice(run, LONGER)]
                 count, scores = len(curves), curves[-1]
             else:
-                ((count, last),) = deque(
-                    enumerate(settle(iterations(learner, varied(task.snapshot, trial, learner))), 1), 1
-                )
+                outcomes = settle(iterations(learner, varied(task.snapshot, trial, learner)))
+                ((count, last),) = deque(enumerate(outcomes, 1), maxlen=1)
                 scores = task.score(rows_of(last))
             for kind, total in scores.items():
                 row(

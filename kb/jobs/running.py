@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import defaultdict
+from contextlib import nullcontext
 
 from django.db import OperationalError, close_old_connections
 from django.utils.module_loading import import_string
@@ -28,6 +29,7 @@ class Runner:
     def __init__(self) -> None:
         self.stopping = threading.Event()
         self._lock = threading.Lock()
+        self._turns = {name: threading.Lock() for name, kind in KINDS.items() if kind.own_child}
         self._idle: dict[str, list[tuple[Child, float]]] = defaultdict(list)
 
     def run(self, id: int) -> None:
@@ -37,6 +39,11 @@ class Runner:
         if job.attempts > MOST_ATTEMPTS:
             _give_up(job, kind, f"{job.error}, {MOST_ATTEMPTS} times")
             return
+        # An iteration queues the next before its child is free. A second child would build the index all over again.
+        with self._turns[job.kind] if kind.own_child else nullcontext():
+            self._run_in_child(job, kind)
+
+    def _run_in_child(self, job: Job, kind: Kind) -> None:
         lane = job.kind if kind.own_child else ""
         child = self._take(lane)
         try:

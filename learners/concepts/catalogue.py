@@ -83,13 +83,13 @@ class Catalogue:
         return dict(ranked.iter_rows()) | {name: self.typed[name] for name in names if name in self.typed}
 
     def records(self, rows: Array) -> list[Concept]:
-        others = self.aliases.filter(pl.col("concept").is_in(rows)).group_by("concept")
-        names = {row: rest for row, *rest in others.agg("name", merged=pl.col("name").filter("merged")).iter_rows()}
+        names: dict[int, dict[str, bool]] = {row: {} for row in rows.tolist()}
+        for name, row, _, merged in self.aliases.filter(pl.col("concept").is_in(rows)).iter_rows():
+            names[row][name] = merged
         concepts = []
         for row, name, sense in zip(rows.tolist(), self.name.gather(rows), self.sense.gather(rows), strict=True):
-            every, merged = names.get(row, ([], []))
-            absorbed = {concept_id(other) for other in merged} - {self.ids[row]}
-            every = (name, *sorted(set(every) - {name}))
+            absorbed = {concept_id(other) for other, merged in names[row].items() if merged} - {self.ids[row]}
+            every = (name, *sorted(names[row].keys() - {name}))
             concepts.append(Concept(self.ids[row], name, sense, every, int(self.count[row]), tuple(sorted(absorbed))))
         return concepts
 

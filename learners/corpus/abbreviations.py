@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.arrays import find
+from learners.arrays import distinct, find, ranges
 from learners.corpus.keys import LONGEST_NAME
 from learners.corpus.lexicon import CONTENT, Tag
 from learners.corpus.parse import Mark
@@ -24,10 +24,9 @@ def find_abbreviations(stream: Stream) -> Abbreviations:
     at = at[shaped[stream.word[at]] & (stream.is_(at + 1, Tag.CLOSE, Tag.COMMA) | stream.says(";", at + 1))]
 
     # Asides have moved to the sentence's end, so the word before the bracket is found by its offset.
-    places = np.arange(len(stream.tag))
-    main = np.flatnonzero(
-        np.isin(stream.sentence, stream.sentence[at]) & ~stream.has(Mark.ASIDE, places) & (stream.tag != Tag.START)
-    )
+    sentences = distinct(stream.sentence[at])
+    main = ranges(stream.opens[sentences] + 1, stream.opens[sentences + 1] - stream.opens[sentences] - 1)[0]
+    main = main[~stream.has(Mark.ASIDE, main)]
     ends = (stream.sentence[main].astype(np.int64) << 32) + stream.start[main] + stream.width[main]
     before = find(ends, (stream.sentence[at].astype(np.int64) << 32) + stream.start[at - 1] - 1)
     at, end = at[before >= 0], main[before[before >= 0]] + 1

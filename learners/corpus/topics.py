@@ -6,7 +6,7 @@ import numpy as np
 
 from learners.arrays import Array, best_of, covered, find, ranges
 from learners.corpus.keys import LONGEST_NAME, name_keys
-from learners.corpus.lexicon import CONTENT, NOUNS, Tag
+from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among
 from learners.corpus.parse import Mark
 from learners.corpus.phrases import Spans
 from learners.corpus.stream import Stream
@@ -34,7 +34,7 @@ def find_topics(stream: Stream) -> Topics:
     title = stream.opens[opening] + 1
     title_end = np.where(first == opening + 1, stream.opens[np.minimum(opening + 1, len(stream.opens) - 1)], title)
     title += stream.says("the", title) & (title_end > title + 1)
-    breaks = np.flatnonzero(stream.is_(np.arange(len(stream.tag)), Tag.COMMA, Tag.OPEN, Tag.START))
+    breaks = np.flatnonzero(among(stream.tag, Tag.COMMA, Tag.OPEN, Tag.START))
     core = Spans(title, np.minimum(breaks[np.searchsorted(breaks, title)], title_end))
     body = Spans(stream.opens[first] + 1, stream.opens[np.minimum(first + 1, len(stream.opens) - 1)])
 

@@ -56,6 +56,7 @@ FAMILIAR, OBSCURE = 1.5, 0.27  # for each power of e, past the first figure, by 
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
 
 VERDICT_FIRMNESS = (120, 12)  # of slope and shift; trainers are shown the doubtful claims, which say little of the rest
+KNEE, STEEPER = 0.8, 0.9  # under this probability, unchecked odds fall so much faster
 INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
 UNASSERTED = 0.3  # the same, for a claim that is only denied, planned or asked
@@ -105,7 +106,9 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
         total -= BOUND_WORD * (freedom < 0.3 * np.median(freedom[lesson.seed]))
         total -= OTHER_CASE * (concepts.proper[concept[lesson.seed]].all() & ~concepts.proper[concept])
     total[np.isin(concept, nouns)] = -20
-    return _conclude(panel, total, {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes})
+    reasons = {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes}
+    probability, obstacle = _conclude(panel, total, reasons)
+    return Judgement(_steepened(probability, np.clip(1 - defined, 0, 1)), obstacle)
 
 
 def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
@@ -118,10 +121,11 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     said = np.bincount(lesson.occasions.pair, lesson.asserted, len(lesson))
     total = _at_most(np.maximum(odds, LEAST_FROM_WORDING + odds / 20), EACH_DOUBLING * np.log2(1 + said))
     total += PHRASE * np.nan_to_num(panel.anchor.scores) - OBSCURE * obscurity - SAID_ONCE * (said == 1)
-    total -= MANY_VALUED * (not lesson.relation.functional and not lesson.relation.inverse_functional)
-    probability, obstacle = _conclude(panel, total, {})
+    many_valued = not lesson.relation.functional and not lesson.relation.inverse_functional
+    probability, obstacle = _conclude(panel, total - MANY_VALUED * many_valued, {})
     obstacle[said == 0] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
-    return Judgement(probability * np.where(said == 0, UNASSERTED, 1) * lesson.typed**ARGUMENTS, obstacle)
+    probability *= np.where(said == 0, UNASSERTED, 1) * lesson.typed**ARGUMENTS
+    return Judgement(_steepened(probability, many_valued), obstacle)
 
 
 def _odds_of_belief(panel: Panel, slope: float, share: float) -> Array:
@@ -176,12 +180,18 @@ def _at_most(odds: Array, most: Array) -> Array:
     return most - np.logaddexp(0, most - odds)
 
 
+def _steepened(probability: Array, unchecked: Array | float) -> Array:
+    """Where neither a definition nor a rival checks the readers, a claim that falls short is soon wrong."""
+    odds = logit(np.clip(probability, 1e-9, 1 - 1e-9))
+    return expit(odds - STEEPER * unchecked * np.clip(logit(KNEE) - odds, 0, 2))
+
+
 def _conclude(panel: Panel, odds: Array, reasons: dict[Obstacle, Array]) -> Judgement:
     probability = expit(_with_verdicts(panel.lesson, odds) + INERTIA * panel.lesson.believed)
     obstacle = np.full(len(odds), NO_OBSTACLE, np.int8)
     for reason, holds in reasons.items():
         obstacle[holds] = OBSTACLES.index(reason)
-    alone = (panel.backers() < 2) & (len(panel.readings) > 2) & (panel.testimony() < SURE_TABLE)
+    alone = (panel.backers() < 2) & (panel.coupled and len(panel.readings) > 2) & (panel.testimony() < SURE_TABLE)
     obstacle[alone & (probability > ALONE)] = OBSTACLES.index(Obstacle.ONE_VIEW)
     return Judgement(np.where(alone, probability * ALONE, probability), obstacle)
 

@@ -12,7 +12,7 @@ from learners.integration.calibration import NO_OBSTACLE, OBSTACLES
 from learners.integration.claims import parts
 from learners.integration.leaning import teachers
 from learners.integration.promotion import Decision
-from learners.integration.reading import CANDIDATES, Read
+from learners.integration.reading import CANDIDATES, LIKELY, Read
 from learners.outcome import Concept, Evidence, Finding, Inference, Obstacle, Stance
 from learners.readers.base import Lesson, RelationLesson
 from learners.rules.reasoning import Conclusion
@@ -90,7 +90,7 @@ def _kept(decision: Decision) -> Array:
     sure = decision.believed | (field.label != 0)
     merit = np.maximum(field.probability, field.read / 2)
     rank = rank_within(predicate, once & ~sure, merit)
-    return once & (sure | ((rank < np.where(merit >= 0.3, MOST_CANDIDATES, CANDIDATES)) & (merit > 0)))
+    return once & (sure | ((rank < np.where(merit >= LIKELY, MOST_CANDIDATES, CANDIDATES)) & (merit > 0)))
 
 
 def _explain_losses(decision: Decision, obstacle: Array) -> Array:

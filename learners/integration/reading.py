@@ -23,10 +23,10 @@ from learners.snapshot import Snapshot
 from learners.views.occasions import find_occasions
 
 CANDIDATES = 500  # of each predicate, kept beside its likely claims
-LIKELY = 0.3
+LIKELY = 0.2
 PLAIN = 0.85  # the probability of a pair, granted its arguments' categories, at which it speaks for those
 ARGUMENT_LIFT = 0.6  # the most log-odds that such pairs add
-ARGUMENT = 0.3  # a concept this likely to be of a category may stand in its relations
+ARGUMENT = 0.15  # a concept this likely to be of a category may stand in its relations; uncoupled, any candidate may
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,9 @@ def read_categories(given: Given, snapshot: Snapshot, without: frozenset[str]) -
     nouns = concepts.name.str.to_lowercase().is_in(
         [noun.lower() for category in snapshot.ontology.categories for noun in category.nouns]
     )
-    read = partial(convene, names=names, last="definitions", odds=calibration.category_odds)
+    read = partial(
+        convene, names=names, last="definitions", odds=calibration.category_odds, coupled="coupling" not in without
+    )
     panels = across_cores(read, category_lessons(given, snapshot, without))
     judge = partial(calibration.judge_category, nouns=np.flatnonzero(nouns.to_numpy()))
     return _judged(given, (category.name for category in snapshot.ontology.categories), panels, judge)
@@ -62,6 +64,7 @@ def read_relations(
 ) -> list[Read]:
     """`members` gives each concept's probability of being of a category."""
     names, index = [name for name in RELATION_READERS if name not in without], given.roster.index
+    coupled = "coupling" not in without
     alike: dict[tuple[str, str, bool], list[Relation]] = {}
     for relation in snapshot.ontology.relations:
         alike.setdefault((relation.domain, relation.range, relation.symmetric), []).append(relation)
@@ -69,11 +72,13 @@ def read_relations(
     def read(relations: list[Relation]) -> list[Panel[RelationLesson]]:
         """Relations between the same categories share their occasions."""
         chances = members(relations[0].domain), members(relations[0].range)
-        subjects, objects = (np.where(chance >= ARGUMENT, chance, 0) for chance in chances)
+        subjects, objects = (
+            np.where(chance >= ARGUMENT, chance, 0) if coupled else np.sign(chance) for chance in chances
+        )
         occasions = find_occasions(index, subjects, objects, symmetric=relations[0].symmetric)
         typed = subjects[occasions.subject] * objects[occasions.object]
         lessons = (relation_lesson(given, snapshot, relation, occasions, typed) for relation in relations)
-        return [convene(lesson, names, "phrase", calibration.relation_odds) for lesson in lessons]
+        return [convene(lesson, names, "phrase", calibration.relation_odds, coupled) for lesson in lessons]
 
     panels = [panel for group in across_cores(read, alike.values()) for panel in group]
     return _judged(given, (panel.lesson.relation.name for panel in panels), panels, calibration.judge_relation)
@@ -92,7 +97,7 @@ def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array
                 support += np.bincount(
                     find(field.keys, claim_keys(logic.numbers[category], concepts[plain])), minlength=len(support)
                 )
-    raised = np.flatnonzero((support > 0) & (field.probability > 0.5))
+    raised = np.flatnonzero((support > 0) & (field.probability > 0.4))
     return field.keys[raised], expit(
         logit(np.minimum(field.probability[raised], 0.9999)) + ARGUMENT_LIFT * support[raised] / (support[raised] + 5)
     )

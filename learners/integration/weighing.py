@@ -26,6 +26,8 @@ class Panel(Generic[Taught]):
     readings: Mapping[str, Reading]
     last: str
     """Its name; empty if it is left out."""
+    coupled: bool
+    """Whether the readers must agree. If not, any one may promote."""
     estimate: Estimate | None = None
     voted: Array = field(default_factory=lambda: np.zeros(0, int))
     """The lesson's rows that the estimate is of."""
@@ -46,10 +48,12 @@ class Panel(Generic[Taught]):
         names = [name for name in self.readings if name not in (self.last, *WITNESSES)]
         if not names:
             return np.zeros(len(self.lesson))
+        scores = np.array([self.readings[name].scores for name in names])
+        if not self.coupled:
+            return np.nan_to_num(scores).max(axis=0)
         merits = np.array([self._merit(name) for name in names])
         merits = np.where(np.isnan(merits), np.nanmean(merits) if np.isfinite(merits).any() else 1, merits)
         weights = ACCURACY_SAYS * merits / merits.mean() + 1 - ACCURACY_SAYS
-        scores = np.array([self.readings[name].scores for name in names])
         heard = np.isfinite(scores).any(axis=1)
         return weights @ np.nan_to_num(scores) / max(weights @ heard, 1e-9)
 
@@ -79,13 +83,17 @@ class Panel(Generic[Taught]):
         return float(max(-logit(missed) - logit(wrong), 0.2))
 
 
-def convene(lesson: Taught, names: Sequence[str], last: str, odds: Callable[[Panel[Taught]], Array]) -> Panel[Taught]:
+def convene(
+    lesson: Taught, names: Sequence[str], last: str, odds: Callable[[Panel[Taught]], Array], coupled: bool
+) -> Panel[Taught]:
     """Have each reader train and read. `odds` turns the first readers' scores into what the last one hears."""
-    panel = Panel(lesson, {name: reader(name).read(lesson) for name in names if name != last and len(lesson)}, "")
+    panel = Panel(
+        lesson, {name: reader(name).read(lesson) for name in names if name != last and len(lesson)}, "", coupled
+    )
     if last not in names or not len(lesson):
         return panel
     heard = replace(lesson, opinion=odds(panel) if panel.readings else None)
-    return Panel(lesson, {**panel.readings, last: reader(last).read(heard)}, last)
+    return Panel(lesson, {**panel.readings, last: reader(last).read(heard)}, last, coupled)
 
 
 def with_accuracy(panels: Sequence[Panel[Taught]], probabilities: Sequence[Array]) -> list[Panel[Taught]]:

@@ -35,9 +35,11 @@ class ModelUnavailable(Exception):
 def name_vectors(index: Index) -> Array:
     """Each concept's vector, along the directions in which this corpus's names differ most."""
     vectors = embed(index.store, index.concepts.name)
-    vectors -= vectors.mean(axis=0)
-    sample = vectors[:: 1 + len(vectors) // 50_000]
-    return vectors @ np.linalg.eigh(sample.T @ sample)[1][:, -KEPT:]
+    sample = vectors[:: 1 + len(vectors) // 50_000] / np.float32(_SCALE)
+    middle = sample.sum(axis=0) / max(len(sample), 1)
+    directions = np.linalg.eigh((sample - middle).T @ (sample - middle))[1][:, -KEPT:]
+    blocks = np.array_split(vectors, 1 + len(vectors) // 20_000)
+    return np.concatenate([(block / np.float32(_SCALE) - middle) @ directions for block in blocks])
 
 
 def embed(store: Store, texts: pl.Series) -> Array:
@@ -52,12 +54,16 @@ def embed(store: Store, texts: pl.Series) -> Array:
         with store.replacing(FILE) as temporary:
             known.write_parquet(temporary, compression="uncompressed")
     vectors = asked.join(known, on="text", how="left", maintain_order="left")["vector"]
-    return unit_rows(vectors.to_numpy().astype(np.float32))
+    return vectors.to_numpy()
 
 
 def _run(texts: list[str]) -> Array:
     tokenizer, session = _model()
-    pieces = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
+    pieces = [
+        encoding.ids
+        for at in range(0, len(texts), 10_000)
+        for encoding in tokenizer.encode_batch_fast(texts[at : at + 10_000])
+    ]
     lengths = np.array([len(ids) for ids in pieces])
     groups = [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
     batches = [batch for alike in groups for batch in np.array_split(alike, -(-len(alike) // BATCH))]
@@ -79,7 +85,7 @@ def _model() -> tuple["Tokenizer", "InferenceSession"]:
     tokenizer.no_padding()
     tokenizer.enable_truncation(LONGEST)
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
     return tokenizer, onnxruntime.InferenceSession(_fetch("onnx/model_quantized.onnx"), options)
 
 
