@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from learners.iteration import Learner
-
 from kb.jobs import leases
 from kb.learning import runs, snapshots
 from kb.learning.publishing import OutdatedError, publish
 from kb.models import Job, Run, Shard, State
 from kb.store import corpus_store
+from learners.iteration import Learner
 
 _learners: dict[tuple[tuple[str, ...], frozenset[str]], Learner] = {}
 """At most one, which keeps the corpus's index in memory for as long as the corpus is unchanged."""

@@ -57,6 +57,7 @@ ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speak
 
 VERDICT_FIRMNESS = (120, 12)  # of slope and shift; trainers are shown the doubtful claims, which say little of the rest
 KNEE, STEEPER = 0.8, 0.9  # under this probability, unchecked odds fall so much faster
+CAUTION = 0.55  # the share of a checked candidate's shortfall from that probability that is mere caution
 INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
 UNASSERTED = 0.3  # the same, for a claim that is only denied, planned or asked
@@ -66,6 +67,8 @@ class Judgement(NamedTuple):
     probability: Array
     obstacle: Array
     """A place in `OBSTACLES`, for what holds each claim back."""
+    checked: bool = False
+    """Whether definitions or rival values check the readers, so that the odds err on the low side."""
 
 
 def category_odds(panel: Panel[CategoryLesson]) -> Array:
@@ -106,9 +109,10 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
         total -= BOUND_WORD * (freedom < 0.3 * np.median(freedom[lesson.seed]))
         total -= OTHER_CASE * (concepts.proper[concept[lesson.seed]].all() & ~concepts.proper[concept])
     total[np.isin(concept, nouns)] = -20
+    checked = anchor.audit is not None and bool((anchor.audit > 0.9).sum() >= FEWEST_AUDITED)
     reasons = {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes}
     probability, obstacle = _conclude(panel, total, reasons)
-    return Judgement(_steepened(probability, np.clip(1 - defined, 0, 1)), obstacle)
+    return Judgement(_steepened(probability, np.clip(1 - defined, 0, 1)), obstacle, checked)
 
 
 def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
@@ -125,7 +129,7 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     probability, obstacle = _conclude(panel, total - MANY_VALUED * many_valued, {})
     obstacle[said == 0] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
     probability *= np.where(said == 0, UNASSERTED, 1) * lesson.typed**ARGUMENTS
-    return Judgement(_steepened(probability, many_valued), obstacle)
+    return Judgement(_steepened(probability, many_valued), obstacle, not many_valued)
 
 
 def _odds_of_belief(panel: Panel, slope: float, share: float) -> Array:
@@ -178,6 +182,16 @@ def _lift(lesson: CategoryLesson, odds: Array, typical: Array) -> float:
 def _at_most(odds: Array, most: Array) -> Array:
     """A smooth minimum, which keeps the order."""
     return most - np.logaddexp(0, most - odds)
+
+
+def without_caution(probability: Array) -> Array:
+    """A checked predicate's candidates, as likely as they are.
+
+    Promotion takes the lower of two estimates, and doubts what is obscure. That keeps the boundary safe, and leaves
+    the claims beyond it truer than their odds say.
+    """
+    odds = logit(np.clip(probability, 1e-9, 1 - 1e-9))
+    return expit(odds + CAUTION * np.clip(logit(KNEE) - odds, 0, 4))
 
 
 def _steepened(probability: Array, unchecked: Array | float) -> Array:

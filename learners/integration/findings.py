@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from learners.arrays import Array, best_of, distinct, find, paired, rank_within, ranked
 from learners.corpus.phrases import Spans
-from learners.integration.calibration import NO_OBSTACLE, OBSTACLES
-from learners.integration.claims import parts
+from learners.integration.calibration import NO_OBSTACLE, OBSTACLES, without_caution
+from learners.integration.claims import Links, parts
 from learners.integration.leaning import teachers
 from learners.integration.promotion import Decision
 from learners.integration.reading import CANDIDATES, LIKELY, Read
@@ -53,6 +53,7 @@ def findings(
 
     rival = _explain_losses(decision, obstacle)
     source = _sources(decision)
+    probability = _stated(decision, reads, rival)
     found = []
     for place, claim in claims.items():
         believed, inference = bool(decision.believed[place]), None
@@ -66,7 +67,7 @@ def findings(
         found.append(
             Finding(
                 claim,
-                float(field.probability[place]),
+                float(probability[place]),
                 believed,
                 scores.get(place, {}),
                 tuple(evidence.get(place, ())),
@@ -79,6 +80,17 @@ def findings(
     named = distinct(np.concatenate(parts(field.keys[kept])[1:]))
     index = given.roster.index
     return tuple(found), (*index.concepts.records(named[(named >= 0) & (named < len(index))]), *given.roster.strangers)
+
+
+def _stated(decision: Decision, reads: Sequence[Read], rival: Array) -> Array:
+    """The probability to state for each claim. Only candidates that no constraint holds down are restated."""
+    field, logic = decision.field, decision.field.given.logic
+    checked = np.isin(parts(field.keys)[0], [logic.numbers[read.predicate] for read in reads if read.judgement.checked])
+    free = checked & ~decision.believed & (rival < 0) & (field.label == 0) & (field.probability > field.read - 0.02)
+    ceiling = np.maximum(field.probability, decision.threshold - 0.01 + field.probability / 100)
+    stated = np.where(free, np.minimum(without_caution(field.probability), ceiling), field.probability)
+    # A pair is no likelier than its arguments' categories, nor a member than its parent.
+    return 1 - spread(1 - stated, Links(*field.implications[::-1]))
 
 
 def _kept(decision: Decision) -> Array:

@@ -25,6 +25,7 @@ SETTLED = 0.02  # of a predicate's beliefs, changed in one iteration
 @dataclass(frozen=True, eq=False)
 class Decision:
     field: Field
+    threshold: float
     believed: Array
     waiting: Array
     """Claims that are likely enough, and wait for their predicate's stage."""
@@ -73,7 +74,9 @@ def promote(field: Field, snapshot: Snapshot, reads: Sequence[Read]) -> Decision
         progress.append(
             Progress(name, Stage.SETTLED if calm else stages[name], precision.get(name), errors.get(name, {}))
         )
-    return Decision(field, believed, likely & ~believed & ~open_, likely & ~believed & open_, tuple(progress))
+    return Decision(
+        field, threshold(snapshot), believed, likely & ~believed & ~open_, likely & ~believed & open_, tuple(progress)
+    )
 
 
 def _follows(field: Field) -> Array:
