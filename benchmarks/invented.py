@@ -74,7 +74,7 @@ def outcome(size: int) -> Outcome:
         else:
             obstacle, rival = (Obstacle.CONFLICT, claims[number ^ 1]) if number % 5 == 0 else (None, None)
             findings.append(Finding(each, 0.8 * chance.random(), False, scores, sentences, None, obstacle, rival))
-    predicates = [each.name for each in (*ONTOLOGY.categories, *ONTOLOGY.relations)]
+    predicates = [each.name for each in ONTOLOGY.categories] + [each.name for each in ONTOLOGY.relations]
     return Outcome(
         tuple(findings),
         tuple(Concept(concept(n), name(n), "", (name(n),), n % 97) for n in range(total // CLAIMS_A_CONCEPT + 1)),

@@ -161,7 +161,9 @@ def draw(curves: list[dict[str, dict[str, float]]], path: Path) -> None:
 def report_confidence(task: Task, outcome: Outcome, errors: Path | None, claims: Path | None) -> None:
     """Confidence against precision by band, and each reader's estimated error against its true one."""
     rows = rows_of(outcome)
-    marks = [(right, each | {"predicate": p}) for p in task.answers for right, each in task.marks(rows, p)]
+    marks: list[tuple[bool, dict[str, Any]]] = [
+        (right, each | {"predicate": p}) for p in task.answers for right, each in task.marks(rows, p)
+    ]
     header("Band", "Claims", "Mean confidence", "Precision")
     samples = []
     for low, high in BANDS:

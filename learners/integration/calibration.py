@@ -111,7 +111,7 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     total[np.isin(concept, nouns)] = -20
     checked = anchor.audit is not None and bool((anchor.audit > 0.9).sum() >= FEWEST_AUDITED)
     reasons = {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes}
-    probability, obstacle = _conclude(panel, total, reasons)
+    probability, obstacle, _ = _conclude(panel, total, reasons)
     return Judgement(_steepened(probability, np.clip(1 - defined, 0, 1)), obstacle, checked)
 
 
@@ -126,7 +126,7 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     total = _at_most(np.maximum(odds, LEAST_FROM_WORDING + odds / 20), EACH_DOUBLING * np.log2(1 + said))
     total += PHRASE * np.nan_to_num(panel.anchor.scores) - OBSCURE * obscurity - SAID_ONCE * (said == 1)
     many_valued = not lesson.relation.functional and not lesson.relation.inverse_functional
-    probability, obstacle = _conclude(panel, total - MANY_VALUED * many_valued, {})
+    probability, obstacle, _ = _conclude(panel, total - MANY_VALUED * many_valued, {})
     obstacle[said == 0] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
     probability *= np.where(said == 0, UNASSERTED, 1) * lesson.typed**ARGUMENTS
     return Judgement(_steepened(probability, many_valued), obstacle, not many_valued)

@@ -10,6 +10,7 @@ from learners.arrays import Array, best_of, distinct, find, paired, rank_within,
 from learners.corpus.phrases import Spans
 from learners.integration.calibration import NO_OBSTACLE, OBSTACLES, without_caution
 from learners.integration.claims import Links, parts
+from learners.integration.joint import spread
 from learners.integration.leaning import teachers
 from learners.integration.promotion import Decision
 from learners.integration.reading import CANDIDATES, LIKELY, Read
