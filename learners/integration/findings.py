@@ -9,7 +9,7 @@ from scipy.special import expit
 from learners.arrays import Array, best_of, distinct, find, paired, rank_within, ranked
 from learners.corpus.phrases import Spans
 from learners.integration.calibration import NO_OBSTACLE, OBSTACLES, without_caution
-from learners.integration.claims import Links, parts
+from learners.integration.claims import Links, claim_keys, parts
 from learners.integration.joint import spread
 from learners.integration.leaning import teachers
 from learners.integration.promotion import Decision
@@ -99,7 +99,11 @@ def _kept(decision: Decision) -> Array:
     field, logic = decision.field, decision.field.given.logic
     predicate, subject, object_ = parts(field.keys)
     symmetric = np.array([getattr(logic.ontology[name], "symmetric", False) for name in logic.names], bool)[predicate]
-    once = ~symmetric | (subject <= object_) | (find(field.keys, field.keys - (subject - object_) * (2**25 - 1)) < 0)
+    once = (
+        ~symmetric
+        | (subject <= object_)
+        | (find(field.keys, claim_keys(predicate, np.maximum(object_, 0), subject)) < 0)
+    )
     sure = decision.believed | (field.label != 0)
     merit = np.maximum(field.probability, field.read / 2)
     rank = rank_within(predicate, once & ~sure, merit)
