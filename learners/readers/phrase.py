@@ -34,61 +34,62 @@ def read(lesson: RelationLesson) -> Reading:
 
 def says_phrase(occasions: Occasions, relation: Relation, ontology: Ontology) -> Array:
     """For each occasion, the evidence in how plainly it says the relation, whether it asserts that or not."""
-    stream, size = occasions.index.stream, len(occasions)
-    occasion, at, form = occasions.between
+    stream, gap, (_, at, form) = occasions.index.stream, occasions.gap, occasions.between
     is_cue, is_verb = _cues(occasions.index, relation, ontology)
     cue = is_cue[stream.word[at]] & (form >= 0)
+    noise = _noise(occasions, relation, cue)
+    between = (_count(occasions, cue) > 0) & ~occasions.listed
+    between &= _in_order(occasions, relation, cue & is_verb[stream.word[at]])
 
-    def count(tokens: Array) -> Array:
-        return np.bincount(occasion, tokens, size)
+    # "The capital of Peru is Lima", "the border between Peru and Chile"
+    earlier = occasions.earlier
+    fronted = is_cue[stream.word[earlier]] | (is_cue[stream.word[earlier - 1]] & stream.is_(earlier, *NOUNS))
+    copula = stream.says("of in", occasions.left) & stream.is_(gap.start, Tag.BE) & ~occasions.reversible
+    mutual = stream.says("between", occasions.left) & stream.says("and", gap.start) & relation.symmetric
+    said = between | (fronted & (copula | mutual) & (noise == 0))
+
+    # What goes without saying must be the whole sentence's subject: "The capital is Lima".
+    said &= ~occasions.implicit | (stream.says("the its", gap.start) & stream.is_(gap.end - 1, Tag.BE))
+    return np.append(EVIDENCE, 0)[np.minimum(noise, len(EVIDENCE)).astype(int)] * said
+
+
+def _count(occasions: Occasions, tokens: Array) -> Array:
+    """How many of the tokens between each pair are among these."""
+    return np.bincount(occasions.between[0], tokens, len(occasions))
+
+
+def _noise(occasions: Occasions, relation: Relation, cue: Array) -> Array:
+    """How much each occasion says beside the relation: one for a noun or a verb, two for another name."""
+    stream, gap, (occasion, at, form) = occasions.index.stream, occasions.gap, occasions.between
+    count = partial(_count, occasions)
 
     # "Bordered by A to the north and B to the south": where there may be many, others of the same kind are no noise.
     many = np.where(occasions.flipped, not relation.inverse_functional, not relation.functional)
     passed = (form == Slot.LIKE_SECOND) & many[occasion]
+    cues_so_far = np.cumsum(cue) - (np.cumsum(cue) - cue)[np.searchsorted(occasion, occasion)]
     content = stream.is_(at, *NOUNS, Tag.VERB, Tag.PAST, Tag.GERUND, Tag.SUFFIX, Tag.RELATIVE) & ~cue & (form >= 0)
-    nouns = stream.is_(at, *NOUNS)
-    noise = count(
-        content & ~(nouns & (count(passed) > 0)[occasion]) & ~(nouns & stream.has(Mark.JOINED, at + 1))
-    ) + 2 * count((form < 0) & ~passed)
+    harmless = stream.is_(at, *NOUNS) & ((count(passed) > 0)[occasion] | stream.has(Mark.JOINED, at + 1))
+    noise = count(content & ~harmless) + 2 * count((form < 0) & ~(passed & (cues_so_far > 0)))
 
     # "A town in Peru borders Chile" is not about Peru, and "on the border between A and B" has arguments of its own.
-    attached = stream.is_(occasions.gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE) | stream.says(
-        "which that", occasions.gap.start + 1
-    )
+    attached = stream.is_(gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE) | stream.says("which that", gap.start + 1)
     noise += 2 * (stream.is_(occasions.left, Tag.PREPOSITION, Tag.TO) & ~attached & (count(cue) > 0))
     noise += 3 * count(stream.says("between", at)) * ("between" not in relation.template)
-    noise += 2 * count(passed & (np.cumsum(cue) == (np.cumsum(cue) - cue)[np.searchsorted(occasion, occasion)]))
 
     # What was so, where the phrase says that it is, may be so no longer.
     if re.search(r"\b(is|are)\b", relation.template):
         noise += 2 * (count(stream.says("was were became former old", at)) > 0)
+    return noise
 
-    order = np.ones(size, bool)
-    if not relation.symmetric:
-        template = relation.template
-        turned = (template.find("{object}") < template.find("{subject}")) != bool(re.search(r" by \{\w+\}", template))
-        passive = stream.says("by", stream.skip(occasions.gap.end - 1, Tag.ARTICLE, step=-1))
-        directed = (count(cue & is_verb[stream.word[at]]) > 0) | occasions.reversible
-        order = ~directed | ((occasions.flipped == (turned != passive)) & (count(stream.is_(at, Tag.POSSESSIVE)) == 0))
-    between = (count(cue) > 0) & order & ~occasions.listed
 
-    # "The capital of Peru is Lima", "the border between Peru and Chile"
-    fronted = is_cue[stream.word[occasions.earlier]] | (
-        is_cue[stream.word[occasions.earlier - 1]] & stream.is_(occasions.earlier, *NOUNS)
-    )
-    copula = stream.says("of in", occasions.left) & stream.is_(occasions.gap.start, Tag.BE) & (noise == 0)
-    mutual = (
-        stream.says("between", occasions.left)
-        & stream.says("and", occasions.gap.start)
-        & (noise == 0)
-        & relation.symmetric
-    )
-    said = between | (fronted & ((copula & ~occasions.reversible) | mutual))
-    # What goes without saying must be the whole sentence's subject: "The capital is Lima".
-    said &= ~occasions.implicit | (
-        stream.says("the its", occasions.gap.start) & stream.is_(occasions.gap.end - 1, Tag.BE)
-    )
-    return np.append(EVIDENCE, 0)[np.minimum(noise, len(EVIDENCE)).astype(int)] * said
+def _in_order(occasions: Occasions, relation: Relation, verbs: Array) -> Array:
+    """Whether the arguments stand as the phrase has them, or turned by a passive, wherever their order matters."""
+    stream, template = occasions.index.stream, relation.template
+    turned = (template.find("{object}") < template.find("{subject}")) != bool(re.search(r" by \{\w+\}", template))
+    passive = stream.says("by", stream.skip(occasions.gap.end - 1, Tag.ARTICLE, step=-1))
+    owned = _count(occasions, stream.is_(occasions.between[1], Tag.POSSESSIVE)) > 0
+    matters = ((_count(occasions, verbs) > 0) | occasions.reversible) & (not relation.symmetric)
+    return ~matters | ((occasions.flipped == (turned != passive)) & ~owned)
 
 
 def _stems(words: pl.Series) -> pl.Series:
