@@ -148,7 +148,7 @@ def relation_lesson(
 
     believed, label = among(given.held), among(given.true).astype(np.int8) - among(given.false)
     stance, member = stances(occasions), believed
-    plainness = phrase.says_phrase(occasions, relation, snapshot.ontology)
+    plainness = phrase.says_phrase(occasions, relation, snapshot.ontology, label > 0)
     if "phrase" not in snapshot.without:
         # Where enough beliefs are said in the relation's own words, only those teach.
         plain = (plainness > 0) & ~stance.denies & ~stance.hedges

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, best_of, greatest
+from learners.arrays import Array, best_of, count_pairs, greatest
 from learners.corpus.index import Index
 from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among, describe
 from learners.corpus.parse import Mark
@@ -17,6 +17,11 @@ from learners.views.occasions import Occasions, Slot
 FAMILY = "phrase"
 EVIDENCE = (3.5, 2.5, 1.0)  # for an occasion with no other noun or verb, with one, and with two
 AGAIN = 0.7  # for each doubling of such occasions
+SAID_SO = 0.3  # the share of the labelled pairs that a wording must cover, to be the relation's
+FEWEST_PAIRS = 2
+ENRICHED = 3.0  # times as common between labelled pairs as between all
+NEAR = 4  # words between a pair, among which one may be the relation's
+BORROWED = 0.9  # the worth of such a word, beside one of the phrase
 DENIAL = 4.0  # against a pair whose every such occasion is denied
 
 
@@ -32,10 +37,36 @@ def read(lesson: RelationLesson) -> Reading:
     return Reading(scores, cite=partial(_cite, lesson, evidence))
 
 
-def says_phrase(occasions: Occasions, relation: Relation, ontology: Ontology) -> Array:
-    """For each occasion, the evidence in how plainly it says the relation, whether it asserts that or not."""
-    stream, gap, (_, at, form) = occasions.index.stream, occasions.gap, occasions.between
+def says_phrase(occasions: Occasions, relation: Relation, ontology: Ontology, labelled: Array) -> Array:
+    """For each occasion, the evidence in how plainly it says the relation, whether it asserts that or not.
+
+    `labelled` are the pairs that people hold true. If the text seldom says those in the relation's own words, the
+    words in which it does say them serve as well.
+    """
     is_cue, is_verb = _cues(occasions.index, relation, ontology)
+    evidence = _plainness(occasions, relation, is_cue, is_verb)
+    said = np.bincount(occasions.pair, evidence, len(labelled))[labelled] > 0
+    if said.sum() >= SAID_SO * len(said):
+        return evidence
+    borrowed = _labelled_words(occasions, labelled)
+    return np.maximum(evidence, BORROWED * _plainness(occasions, relation, is_cue | borrowed, is_verb))
+
+
+def _labelled_words(occasions: Occasions, labelled: Array) -> Array:
+    """Which words of the vocabulary stand between many labelled pairs, and far more often than between others."""
+    stream, (occasion, at, form) = occasions.index.stream, occasions.between
+    near = (form >= 0) & stream.is_(at, *NOUNS, Tag.VERB, Tag.PAST, Tag.GERUND, Tag.SUFFIX)
+    near &= np.bincount(occasion, minlength=len(occasions))[occasion] <= NEAR
+    stem = occasions.index.view(_stem_numbers)
+    word, pair, _ = count_pairs(stem[stream.word[at[near]]], occasions.pair[occasion[near]])
+    hits, holders = (np.bincount(word, weights, stem.max() + 1) for weights in (labelled[pair], None))
+    enriched = hits / labelled.sum() >= ENRICHED * holders / len(labelled)
+    hits *= enriched & (hits >= max(FEWEST_PAIRS, SAID_SO * labelled.sum()))
+    return (hits >= max(0.75 * hits.max(), 1))[stem]
+
+
+def _plainness(occasions: Occasions, relation: Relation, is_cue: Array, is_verb: Array) -> Array:
+    stream, gap, (_, at, form) = occasions.index.stream, occasions.gap, occasions.between
     cue = is_cue[stream.word[at]] & (form >= 0)
     noise = _noise(occasions, relation, cue)
     between = (_count(occasions, cue) > 0) & ~occasions.listed
@@ -102,6 +133,10 @@ def _stems(words: pl.Series) -> pl.Series:
 
 def _word_stems(index: Index) -> pl.Series:
     return _stems(index.stream.vocabulary.described["lower"])
+
+
+def _stem_numbers(index: Index) -> Array:
+    return index.view(_word_stems).rank("dense").to_numpy().astype(np.int32)
 
 
 def _cues(index: Index, relation: Relation, ontology: Ontology) -> tuple[Array, Array]:

@@ -27,6 +27,18 @@ def read(mind, world):
     return learn
 
 
+def test_where_the_text_never_says_the_phrase_the_seeds_own_wording_serves(mind, world):
+    pairs = list(zip(world.countries[:20], world.countries[20:], strict=True))
+    others = [f"{first} defeated {second}." for first in world.countries[:6] for second in world.countries[6:18]]
+    texts = [f"{first} adjoins {second}. On its coast {second} adjoins {first}." for first, second in pairs[:12]]
+    borders = {"domain": "country", "range": "country", "symmetric": True, "seeds": pairs[:6]}
+    ontology = {"categories": {"country": {"seeds": world.countries}}, "relations": {"borders": borders}}
+    beliefs = mind([*world.documents, *texts, *others], ontology).learn(4)
+    assert {frozenset((s, o)) for s, predicate, o in beliefs if predicate == "borders"} == set(
+        map(frozenset, pairs[:12])
+    )
+
+
 def believed(findings):
     return {pair for pair, finding in findings.items() if finding.believed}
 
