@@ -18,6 +18,7 @@ FEWEST_PROMOTED = 50  # a predicate may gain so many in one iteration, or twice 
 SURE, SURE_SHARE = 0.9, 0.75  # and this share of its sure claims beside
 RELIABLE = 0.7  # the estimated precision at which a category can bear relations
 DRIFT = 0.15  # the fall in estimated precision at which a predicate asks for a trainer
+AGREEMENT = 0.2  # its share in that estimate; alone it can jump by half, when readers agree on a narrower class
 FEWEST_WATCHED = 30  # beliefs; the precision of fewer jumps about
 SETTLED = 0.02  # of a predicate's beliefs, changed in one iteration
 
@@ -96,7 +97,7 @@ def _precision(field: Field, read: Read, beliefs: Array) -> float | None:
     if estimate is None or estimate.probabilities is None or not estimate.rates:
         return stated
     believed = np.isin(read.panel.voted, read.rows[beliefs[find(field.keys, read.keys)]])
-    return (2 * stated + float(estimate.probabilities[believed].mean())) / 3 if believed.any() else stated
+    return stated + AGREEMENT * (float(estimate.probabilities[believed].mean()) - stated) if believed.any() else stated
 
 
 def _stages(
