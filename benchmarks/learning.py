@@ -205,7 +205,7 @@ def main() -> None:
         if not options.store:
             for path in sorted((options.task / "corpus").iterdir()):
                 store.write([item for item in formats.read(path) if isinstance(item, Document)])
-        learner = Learner(store, sorted({path.name.split(".")[0] for path in store.folder.glob("*.parquet")}))
+        learner = Learner(store, store.shards())
         run, curves = iterations(learner, task.snapshot), []
         for settled in settle(run):
             curves.append(task.score(rows_of(settled)))

@@ -50,9 +50,8 @@ def main() -> None:
 def _recall(task: Path, home: Path) -> float:
     fold, answers = scorer(task)["fold"], json.loads(gzip.decompress((task / "answers.json.gz").read_bytes()))
     (marker,) = home.glob("*/format")
-    tokens = stream.load(
-        Store(marker.parent), sorted({path.name.split(".")[0] for path in marker.parent.glob("*.parquet")})
-    )
+    store = Store(marker.parent)
+    tokens = stream.load(store, store.shards())
     found = set(map(fold, tokens.texts(tokens.phrases).unique()))
     names = {name for group in answers["names"].values() for name in group}
     # The answers add singular forms that no annotator marked, such as "hemolysi". Only what the text says can count.

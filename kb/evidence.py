@@ -68,9 +68,9 @@ def _documents(keys: Iterable[str]) -> Iterator[tuple[str, document.Document]]:
         try:
             yield from corpus_store().read(shard, wanted).items()
         except FileNotFoundError:  # It has been rewritten since its row was read, as during a long export.
-            for path in corpus_store().folder.glob("*.documents.parquet"):
+            for other in corpus_store().shards():
                 with suppress(FileNotFoundError):
-                    yield from corpus_store().read(path.name.partition(".")[0], wanted).items()
+                    yield from corpus_store().read(other, wanted).items()
 
 
 def history(claim: Claim) -> QuerySet[Event]:

@@ -30,7 +30,7 @@ def write(path: Path) -> None:
     """The file appears whole or not at all. It has the text and the password hashes, so only its owner reads it."""
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise InputError(f"Cannot write {path}: give the name of a file, in a folder that exists.")
-    if path.resolve().is_relative_to(corpus_store().folder) or path.resolve() in _in_use():
+    if path.resolve().is_relative_to(corpus_store().files.folder) or path.resolve() in _in_use():
         raise InputError(f"Cannot write {path}: NELL keeps its own data there.")
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
@@ -77,7 +77,7 @@ def _archive(path: Path, last_attempt: bool) -> None:
 
 def _copy_store(archive: ZipFile, last_attempt: bool) -> None:
     """Text that waits to be read goes first, since a job may soon delete it. If it is gone for good, we do without."""
-    folder = corpus_store().folder
+    folder = corpus_store().files.folder
     waiting, shards = dict.fromkeys(_waiting()), dict.fromkeys(_shards(folder))
     others = sorted(path for path in folder.glob("*/**/*") if path not in waiting and path.is_file())
     for path in [*waiting, *shards, *others]:

@@ -13,7 +13,7 @@ MOST_SMALL_SHARDS = 8
 
 def is_stored(name: str) -> bool:
     """A shard that is written afresh has the name of any that held the same documents, and may be deleted with it."""
-    return (corpus_store().folder / f"{name}.documents.parquet").exists()
+    return corpus_store().has(name)
 
 
 def discard_shard(name: str) -> None:
@@ -75,7 +75,7 @@ def _discard(job: Job) -> None:
 
 def _clear_strays(job: Job) -> None:
     """A killed job leaves half-written files, and whole ones that no row lists. They hold text too."""
-    folder = corpus_store().folder
+    folder = corpus_store().files.folder
     with State.locked():
         if not Job.objects.open().filter(kind__in=("read", "index", "compact")).exclude(pk=job.pk).exists():
             live = set(Shard.objects.values_list("name", flat=True))

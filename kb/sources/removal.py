@@ -108,7 +108,8 @@ def _erase_traces(state: State, removed: int) -> None:
     """
     if removed:
         for folder in ["directory"] if runs.can_learn(state) else ["directory", "vectors"]:
-            shutil.rmtree(corpus_store().folder / folder, ignore_errors=True)
+            files = corpus_store().files
+            files.delete(files.names(folder))
 
 
 def _hide_orphans(state: State, keys: Collection[str], user: "User | None") -> int:

@@ -120,13 +120,14 @@ def write(index: Index) -> None:
         "lists": pl.DataFrame({"row": rows_of(members).astype(np.uint32), "list": members.indices}),
     }
     for part, frame in frames.items():
-        with index.store.replacing(f"directory/{part}.parquet") as path:
-            frame.write_parquet(path, compression="lz4", row_group_size=ROWS_A_GROUP)
+        index.store.files.write_table(
+            f"directory/{part}.parquet", frame, compression="lz4", row_group_size=ROWS_A_GROUP
+        )
 
 
 def _scan(store: Store, part: str) -> pl.LazyFrame | None:
-    path = store.folder / "directory" / f"{part}.parquet"
-    return pl.scan_parquet(path, glob=False) if path.exists() else None
+    name = f"directory/{part}.parquet"
+    return store.files.scan_table(name) if store.files.exists(name) else None
 
 
 def _fold(names: pl.Series) -> pl.Series:

@@ -1,16 +1,14 @@
 """The corpus store: immutable shards, each a few Parquet files that share a name.
 
-A shard's name derives from its documents, so writing it twice does no harm. Each file is written under a temporary
-name and renamed, and the caller lists a shard as live only once `write` has returned.
+A shard's name derives from its documents, so writing it twice does no harm. Each file appears whole or not at all,
+and the caller lists a shard as live only once `write` has returned.
 """
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
 import numpy as np
 import polars as pl
@@ -19,8 +17,11 @@ from learners.corpus.document import Document, Span, Table
 from learners.corpus.lexicon import Tag
 from learners.corpus.parse import Parsed, parse
 from learners.errors import InputError
+from learners.storage import Storage
 
 FORMAT_VERSION = 1
+PARTS = ("documents", "sizes", "words", "tokens", "cells", "phrases")
+"""The tables of a shard. Deleting one and backing it up go by this list."""
 DOCUMENTS_A_GROUP = 128  # showing one sentence reads one row group
 _DOCUMENT_SCHEMA = pl.Schema(
     dict.fromkeys(("key", "title", "date", "own_id", "url", "text", "tables"), pl.String())
@@ -35,15 +36,14 @@ class Shard(NamedTuple):
 
 
 class Store:
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
-        marker = self.folder / "format"
-        if not marker.exists():
-            with self.replacing("format") as path:
-                path.write_text(f"{FORMAT_VERSION}\n")
-        if (version := int(marker.read_text())) > FORMAT_VERSION:
+    def __init__(self, location: str | Path) -> None:
+        self.files = Storage(location)
+        """For whatever else is kept beside the shards. Its names must lie in a folder, as theirs do not."""
+        if not self.files.exists("format"):
+            self.files.write("format", b"%d\n" % FORMAT_VERSION)
+        if (version := int(self.files.read("format"))) > FORMAT_VERSION:
             raise InputError(
-                f"The corpus store in {self.folder} has format {version}, and this NELL reads up to "
+                f"The corpus store in {location} has format {version}, and this NELL reads up to "
                 f"{FORMAT_VERSION}. Upgrade NELL."
             )
 
@@ -54,9 +54,10 @@ class Store:
         name = blake2b("".join(keys).encode(), digest_size=10).hexdigest()
         parsed = parse(documents)
         for part, frame in _frames(documents, parsed).items():
-            with self.replacing(f"{name}.{part}.parquet") as path:
-                group = DOCUMENTS_A_GROUP if part == "documents" else None
-                frame.write_parquet(path, compression_level=1, row_group_size=group, statistics=part == "documents")
+            group = DOCUMENTS_A_GROUP if part == "documents" else None
+            self.files.write_table(
+                file_name(name, part), frame, compression_level=1, row_group_size=group, statistics=bool(group)
+            )
         is_word = (parsed.tag != Tag.START) & (parsed.tag < Tag.POSSESSIVE) & (parsed.start >= 0)
         counts = np.bincount(parsed.document[is_word], minlength=len(keys))
         return Shard(name, dict(zip(keys, counts.tolist(), strict=True)))
@@ -71,24 +72,27 @@ class Store:
         return self.write([document for _, document in _documents(pl.concat(kept).collect())])
 
     def delete(self, shard: str) -> None:
-        for path in self.folder.glob(f"{shard}.*"):
-            path.unlink(missing_ok=True)
+        self.files.delete(file_name(shard, part) for part in PARTS)
+
+    def has(self, shard: str) -> bool:
+        return all(self.files.exists(file_name(shard, part)) for part in PARTS)
+
+    def shards(self) -> list[str]:
+        """Those with a file here, live or not."""
+        return sorted({shard for name in self.files.names() if (shard := shard_of(name))})
 
     def scan(self, shard: str, part: str) -> pl.LazyFrame:
-        """One of a shard's tables: `documents`, `sizes`, `words`, `tokens`, `phrases` or `cells`."""
-        return pl.scan_parquet(self.folder / f"{shard}.{part}.parquet", glob=False)
+        """One of a shard's `PARTS`."""
+        return self.files.scan_table(file_name(shard, part))
 
-    @contextmanager
-    def replacing(self, name: str) -> Iterator[Path]:
-        """A path to write to, which takes the name only once it is whole."""
-        target = self.folder / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(f"{target.name}.{uuid4().hex}.tmp")
-        try:
-            yield temporary
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
+
+def file_name(shard: str, part: str) -> str:
+    return f"{shard}.{part}.parquet"
+
+
+def shard_of(name: str) -> str | None:
+    """The shard to which a file of the store belongs, if any."""
+    return name.partition(".")[0] if ".parquet" in name and "/" not in name else None
 
 
 def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataFrame]:

@@ -46,13 +46,12 @@ def embed(store: Store, texts: pl.Series) -> Array:
     """The store keeps the vectors of these texts and no others, so a removed document leaves no name behind."""
     asked = texts.str.to_lowercase().to_frame("text")
     schema = pl.Schema({"text": pl.String(), "vector": pl.Array(pl.Int8, DIMENSIONS)})
-    kept = pl.read_parquet(path, glob=False) if (path := store.folder / FILE).exists() else schema.to_frame()
+    kept = store.files.read_table(FILE) if store.files.exists(FILE) else schema.to_frame()
     known, new = kept.join(asked, on="text", how="semi"), asked.unique().join(kept, on="text", how="anti").sort("text")
     if len(new):
         known = pl.concat([known, new.with_columns(vector=_run(new["text"].to_list()))])
     if len(new) or len(known) != len(kept):
-        with store.replacing(FILE) as temporary:
-            known.write_parquet(temporary, compression="uncompressed")
+        store.files.write_table(FILE, known, compression="uncompressed")
     vectors = asked.join(known, on="text", how="left", maintain_order="left")["vector"]
     return vectors.to_numpy()
 

@@ -89,7 +89,7 @@ def test_a_belief_that_loses_its_support_is_demoted(mind, world):
     page = {"title": "Quorn", "text": "Quorn is a city in the hills."}
     reader = mind([*world.documents, page, "We spoke of Quorn."], world.ontology)
     assert ("Quorn", "city", "") in reader.learn(3)
-    shards = sorted({path.name.split(".")[0] for path in reader.store.folder.glob("*.parquet")})
+    shards = reader.store.shards()
     hidden = [key for key, document in reader.documents.items() if document.title == "Quorn"]
     reader.learner = Learner(reader.store, shards, hidden)
     assert ("Quorn", "city", "") not in reader.learn()
