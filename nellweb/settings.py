@@ -3,6 +3,7 @@
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
 from django.utils.functional import SimpleLazyObject, lazystr
@@ -12,6 +13,10 @@ from nellweb.secret import secret_key
 env = environ.Env()
 
 NELL_HOME = Path(env.str("NELL_HOME", default="") or "nell-data").expanduser().resolve()
+NELL_STORE = env.str("NELL_STORE", default="")
+if NELL_STORE and "://" not in NELL_STORE:
+    NELL_STORE = str(Path(NELL_STORE).expanduser().resolve())
+NELL_URL = env.str("NELL_URL", default="").rstrip("/")
 NELL_THRESHOLD = env.float("NELL_THRESHOLD", default=None)
 NELL_WORKERS = env.int("NELL_WORKERS", default=None)
 NELL_ALLOW_PRIVATE = env.list("NELL_ALLOW_PRIVATE", default=[])
@@ -31,12 +36,26 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536; PRAGMA journal_size_limit=67108864",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Lazy, so that a command that needs no install, such as `nell --help`, leaves no folder behind.
 SECRET_KEY = env.str("NELL_SECRET_KEY", default="") or lazystr(SimpleLazyObject(partial(secret_key, NELL_HOME)))
 DEBUG = False
 ALLOWED_HOSTS = env.list("NELL_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+if NELL_URL:
+    _site = urlsplit(NELL_URL)
+    if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
+        raise SystemExit(f"NELL_URL must be like https://nell.example.org, with no path. It is {NELL_URL}.")
+    ALLOWED_HOSTS.append(f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname)
+    CSRF_TRUSTED_ORIGINS = [NELL_URL.lower()]
+if NELL_URL.lower().startswith("https:"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _site.netloc
+    # Browsers' preload lists ask for a year, so nobody can put the host on one for good.
+    SECURE_HSTS_SECONDS = int(timedelta(days=30).total_seconds())
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -53,6 +72,7 @@ INSTALLED_APPS = [
     "nellweb",
 ]
 MIDDLEWARE = [
+    "nellweb.monitoring.monitored",
     "django.middleware.security.SecurityMiddleware",
     "nellweb.site.policy.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -115,5 +135,6 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": env.str("NELL_LOG_LEVEL", default="WARNING").upper()},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {name: {"level": "ERROR"} for name in ("django.request", "waitress.queue")}
+    | {name: {"level": "WARNING"} for name in ("aiobotocore", "axes", "botocore", "celery", "httpx")},
 }

@@ -1,8 +1,10 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from nellweb import monitoring
 from nellweb.site import errors
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("metrics", monitoring.metrics),
     path("api/v1/", include("nellweb.api.routes")),
     path("", include("nellweb.site.routes")),
 ]

@@ -1,8 +1,6 @@
 """Every test gets a NELL_HOME of its own. The database is SQLite, or with DATABASE_URL a new one on that server."""
 
 import os
-import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +10,8 @@ from uuid import uuid4
 import pytest
 from django.conf import settings as django_settings
 from django.db import connection
+
+from tests import servers
 
 ROOT = Path(__file__).parent.parent
 
@@ -26,6 +26,7 @@ def django_db_modify_db_settings(tmp_path_factory):
 
 
 def pytest_configure():
+    os.environ.pop("NELL_STORE", None)
     django_settings.SECRET_KEY = "for tests"
     django_settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
@@ -33,19 +34,25 @@ def pytest_configure():
 @pytest.fixture(autouse=True)
 def home(settings, tmp_path_factory):
     settings.NELL_HOME = tmp_path_factory.mktemp("home")
-    settings.REDIS_URL = ""
+    settings.REDIS_URL = settings.NELL_STORE = ""
     return settings.NELL_HOME
 
 
 class Nell:
-    """The real command, in processes of its own, on the test's database and home."""
+    """The real command, in processes of its own. As a context, it stops those that are still running at the end."""
 
-    def __init__(self, home):
-        name = connection.settings_dict["NAME"]
-        server = urlsplit(os.environ.get("DATABASE_URL", ""))
-        url = f"sqlite:///{name}" if connection.vendor == "sqlite" else server._replace(path=f"/{name}").geturl()
-        self.env = os.environ | {"NELL_HOME": str(home), "DATABASE_URL": url, "REDIS_URL": ""}
-        self.started = []
+    def __init__(self, home, database_url=""):
+        self.env = os.environ | {"NELL_HOME": str(home), "DATABASE_URL": database_url, "REDIS_URL": ""}
+        self.prefix, self.started = [], []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for process in self.started:
+            if process.poll() is None:
+                process.terminate()
+                process.communicate(timeout=30)
 
     def __call__(self, *arguments, succeeds=True):
         process = self.start(*arguments)
@@ -55,7 +62,7 @@ class Nell:
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
 
     def start(self, *arguments):
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        command = [*self.prefix, sys.executable, ROOT / "manage.py", *map(str, arguments)]
         process = subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         self.started.append(process)
         return process
@@ -63,23 +70,34 @@ class Nell:
 
 @pytest.fixture
 def nell(transactional_db, home):
-    command = Nell(home)
-    yield command
-    for process in command.started:
-        if process.poll() is None:
-            process.terminate()
-            process.communicate(timeout=30)
+    """On the test's database and home."""
+    name, server = connection.settings_dict["NAME"], urlsplit(os.environ.get("DATABASE_URL", ""))
+    url = f"sqlite:///{name}" if connection.vendor == "sqlite" else server._replace(path=f"/{name}").geturl()
+    with Nell(home, url) as command:
+        yield command
 
 
 @pytest.fixture
-def redis_url(tmp_path):
-    """A Redis server that is the test's own."""
-    if not shutil.which("redis-server"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("redis-server is not installed")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", tmp_path]
-    with subprocess.Popen(["redis-server", *options], stdout=subprocess.PIPE, text=True) as server:
-        next(line for line in server.stdout if "Ready to accept" in line)
-        yield f"redis://127.0.0.1:{port}/0"
-        server.terminate()
+def broker():
+    with servers.Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(broker):
+    return broker.url
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    with servers.S3() as server:
+        yield server
+
+
+@pytest.fixture
+def s3(s3_server, settings, monkeypatch):
+    """Puts the test's store on S3. Commands get it there too, if `nell` is asked for after this."""
+    settings.NELL_STORE = f"s3://nell/{uuid4().hex}"
+    for name, value in (s3_server.env | {"NELL_STORE": settings.NELL_STORE}).items():
+        monkeypatch.setenv(name, value)
+    return settings.NELL_STORE

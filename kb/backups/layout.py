@@ -17,8 +17,6 @@ class Manifest(msgspec.Struct):
     format: int
     corpus_format: int
     made: datetime
-    home: str
-    """Where NELL_HOME was, since rows name uploads by their paths."""
     migrations: list[tuple[str, str]]
     tables: dict[str, list[str]]
 

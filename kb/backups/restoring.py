@@ -4,13 +4,13 @@ The tables are made as they were when the backup was, filled, and then migrated 
 transaction, so a damaged backup leaves the install as it was.
 """
 
+import re
 import shutil
 import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -20,13 +20,13 @@ from django.contrib.auth.models import User
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import DateTimeField, Field, JSONField, Model, Value
-from django.db.models.functions import Replace
+from django.db.models import DateTimeField, Field, JSONField, Model
 
 from kb import bulk
 from kb.backups.layout import CORPUS, FORMAT_VERSION, MANIFEST, Manifest, stored_fields, table_entry
 from kb.jobs import leases
-from kb.models import File, Job, Predicate, Source, Term
+from kb.models import Job, Predicate, Source, Term
+from kb.store import corpus_store
 from learners.corpus import store
 from learners.errors import InputError
 
@@ -38,9 +38,7 @@ def restore(path: Path, *, replace: bool = False) -> Manifest:
         with ZipFile(path) as archive:
             manifest = _manifest(archive, path)
             _check_vacant(replace)
-            with TemporaryDirectory(prefix="restoring-", dir=settings.NELL_HOME) as unpacked:
-                archive.extractall(unpacked, [name for name in archive.namelist() if name.startswith(CORPUS)])
-                _swap(archive, manifest, Path(unpacked, CORPUS))
+            _swap(archive, manifest, _checked_files(archive))
     except _DAMAGE as error:
         raise InputError(f"{path} is damaged, or is not a backup of NELL ({error}). Nothing was changed.") from error
     return manifest
@@ -75,26 +73,33 @@ def _check_vacant(replace: bool) -> None:
         raise InputError("NELL is working on this install. Stop `nell serve`, `nell learn` and the workers first.")
 
 
-def _swap(archive: ZipFile, manifest: Manifest, unpacked: Path) -> None:
+def _checked_files(archive: ZipFile) -> list[str]:
+    """The store's files, each read to its end, which tests its checksum before any is replaced."""
+    entries = [each for each in archive.infolist() if each.filename.startswith(CORPUS) and not each.is_dir()]
+    names = [each.filename.removeprefix(CORPUS) for each in entries]
+    for name in names:
+        if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", name):
+            raise BadZipFile(f"it has a file named {name}")
+        with archive.open(CORPUS + name) as entry:
+            while entry.read(1 << 20):
+                pass
+    return names
+
+
+def _swap(archive: ZipFile, manifest: Manifest, names: list[str]) -> None:
     """A shard's name derives from its content, so the new files can stand beside the old until the rows are in."""
-    folder = settings.NELL_HOME / "corpus"
-    files = {folder / path.relative_to(unpacked): path for path in unpacked.rglob("*") if path.is_file()}
+    files = corpus_store().files
     # SQLite can alter tables only with its foreign keys off, which it cannot switch inside a transaction.
     with (
         connection.constraint_checks_disabled() if connection.vendor == "sqlite" else nullcontext(),
         transaction.atomic(),
     ):
         _load_tables(archive, manifest)
-        old, new = Path(manifest.home, CORPUS), folder
-        Source.objects.update(location=Replace("location", Value(f"{old}/"), Value(f"{new}/")))
-        File.objects.update(path=Replace("path", Value(f"{old.as_uri()}/"), Value(f"{new.as_uri()}/")))
         Job.objects.filter(status=Job.Status.RUNNING).update(status=Job.Status.PENDING, lease=None)
-        for target, path in files.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(path, target)
-    for path in list(folder.rglob("*")):
-        if path.is_file() and path not in files:
-            path.unlink()
+        for name in names:
+            with archive.open(CORPUS + name) as entry, files.replacing(name) as file:
+                shutil.copyfileobj(entry, file)
+    files.delete(set(files.names()).difference(names))
 
 
 def _load_tables(archive: ZipFile, manifest: Manifest) -> None:

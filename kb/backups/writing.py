@@ -17,10 +17,10 @@ from kb.backups.layout import APPS, CORPUS, FORMAT_VERSION, MANIFEST, Manifest, 
 from kb.consistency import frozen
 from kb.models import File, Job, Shard, Source
 from kb.sources import spool
-from kb.sources.indexing import parcel_path
 from kb.store import corpus_store
 from learners.corpus import store
 from learners.errors import InputError
+from learners.storage import DRAFT
 
 ATTEMPTS = 5
 """A job may rewrite a shard between our reading its row and our copying its files."""
@@ -30,7 +30,8 @@ def write(path: Path) -> None:
     """The file appears whole or not at all. It has the text and the password hashes, so only its owner reads it."""
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise InputError(f"Cannot write {path}: give the name of a file, in a folder that exists.")
-    if path.resolve().is_relative_to(corpus_store().files.folder) or path.resolve() in _in_use():
+    folder = corpus_store().files.folder
+    if (folder and path.resolve().is_relative_to(folder)) or path.resolve() in _in_use():
         raise InputError(f"Cannot write {path}: NELL keeps its own data there.")
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
@@ -60,7 +61,6 @@ def _archive(path: Path, last_attempt: bool) -> None:
                 FORMAT_VERSION,
                 store.FORMAT_VERSION,
                 timezone.now(),
-                str(settings.NELL_HOME),
                 sorted(each for each in MigrationRecorder(connection).applied_migrations() if each[0] in APPS),
                 {model._meta.db_table: [field.attname for field in stored_fields(model)] for model in models},
             )
@@ -77,27 +77,27 @@ def _archive(path: Path, last_attempt: bool) -> None:
 
 def _copy_store(archive: ZipFile, last_attempt: bool) -> None:
     """Text that waits to be read goes first, since a job may soon delete it. If it is gone for good, we do without."""
-    folder = corpus_store().files.folder
-    waiting, shards = dict.fromkeys(_waiting()), dict.fromkeys(_shards(folder))
-    others = sorted(path for path in folder.glob("*/**/*") if path not in waiting and path.is_file())
-    for path in [*waiting, *shards, *others]:
+    files = corpus_store().files
+    waiting, shards = dict.fromkeys(_waiting()), dict.fromkeys(_shards())
+    others = [name for name in files.names() if "/" in name and name not in waiting and not name.endswith(DRAFT)]
+    for name in [*waiting, *shards, *others]:
         try:
-            packing = ZIP_STORED if path.suffix == ".parquet" else ZIP_DEFLATED
-            archive.write(path, CORPUS + path.relative_to(folder).as_posix(), packing)
+            with files.fetched(name) as path:
+                archive.write(path, CORPUS + name, ZIP_STORED if name.endswith(".parquet") else ZIP_DEFLATED)
         except FileNotFoundError:
-            if path in shards or (path in waiting and not last_attempt):
+            if name in shards or (name in waiting and not last_attempt):
                 raise
 
 
-def _shards(folder: Path) -> Iterator[Path]:
-    yield folder / "format"
-    parts = {path.name.partition(".")[2] for path in folder.glob("*.parquet")} | {"documents.parquet"}
+def _shards() -> Iterator[str]:
+    yield store.MARKER
     for shard in Shard.objects.values_list("name", flat=True):
-        yield from (folder / f"{shard}.{part}" for part in sorted(parts))
+        yield from (store.file_name(shard, part) for part in store.PARTS)
 
 
-def _waiting() -> Iterator[Path]:
-    for arguments in Job.objects.open().filter(kind="index").values_list("arguments", flat=True):
-        yield parcel_path(arguments["parcel"])
-    unread = File.objects.filter(outcome=File.Outcome.PENDING, documents=None, source__kind=Source.Kind.WEB)
-    yield from map(spool.download_path, unread.values_list("pk", flat=True))
+def _waiting() -> Iterator[str]:
+    for arguments in Job.objects.open().values_list("arguments", flat=True):
+        yield from (arguments[key] for key in ("parcel", "copies") if key in arguments)
+    unread = File.objects.filter(outcome=File.Outcome.PENDING, documents=None).exclude(source__kind=Source.Kind.PATH)
+    for id, path in unread.values_list("pk", "path"):
+        yield path if path.startswith(spool.UPLOADS) else f"{spool.DOWNLOADS}{id}"

@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 
 class Message(NamedTuple):
-    kind: Literal["step", "done", "refused", "crashed"]
+    kind: Literal["step", "done", "refused", "crashed", "held up"]
     text: str = ""
 
 
@@ -36,7 +36,7 @@ class Child:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        install = (settings.NELL_HOME, connection.settings_dict["NAME"])
+        install = (settings.NELL_HOME, settings.NELL_STORE, connection.settings_dict["NAME"])
         self._process = context.Process(target=_serve, args=(theirs, *install), daemon=True)
         if os.name == "posix":
             # The child inherits this thread's mask, which keeps Ctrl-C from it during its imports too.
@@ -65,12 +65,12 @@ class Child:
         self._process.join()
 
 
-def _serve(pipe: Connection, home: Path, database: str) -> None:
+def _serve(pipe: Connection, home: Path, store: str, database: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent decides.
     threading.Thread(target=_die_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    settings.NELL_HOME, settings.DATABASES["default"]["NAME"] = home, database
+    settings.NELL_HOME, settings.NELL_STORE, settings.DATABASES["default"]["NAME"] = home, store, database
     django.setup()
     try:
         while True:
@@ -81,6 +81,7 @@ def _serve(pipe: Connection, home: Path, database: str) -> None:
 
 def _run(pipe: Connection, work: str, id: int, holder: str) -> Message:
     from kb.jobs.leases import LeaseLostError
+    from kb.jobs.outages import is_outage
     from kb.models import Job
 
     try:
@@ -92,7 +93,9 @@ def _run(pipe: Connection, work: str, id: int, holder: str) -> Message:
     except InputError as error:
         return Message("refused", str(error).rstrip("."))
     except Exception as error:
-        # A full disk or a lost database explains itself. Anything else is a fault of ours, and needs its traceback.
+        if is_outage(error):
+            return Message("held up", " ".join(str(error).split())[:1000].rstrip("."))
+        # What the system or the database refuses explains itself. Anything else is our fault, and needs its traceback.
         expected = isinstance(error, OSError | OperationalError)
         logger.log(logging.INFO if expected else logging.ERROR, "Job %s crashed", id, exc_info=True)
         return Message("crashed", f"{type(error).__name__}: {error}"[:1000].strip().rstrip("."))

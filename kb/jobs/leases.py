@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 
 import psutil
 from django.db import connection
@@ -70,12 +71,23 @@ def hand_back(job: Job) -> None:
     _held(job).update(status=Job.Status.PENDING, lease=None, attempts=F("attempts") - 1)
 
 
-def release_abandoned() -> None:
-    """Make pending again each job whose lease has run out, or whose holder was a process of this host that died."""
-    for job in Job.objects.filter(status=Job.Status.RUNNING).annotate(expired=Q(lease__lt=Now())):
+def put_off(job: Job, delay: timedelta, reason: str) -> None:
+    """An outage costs it no attempt either."""
+    due = timezone.now() + delay
+    _held(job).update(status=Job.Status.PENDING, lease=None, attempts=F("attempts") - 1, due=due, error=reason)
+
+
+def release_abandoned() -> int:
+    """Make pending again each job whose lease has run out, or whose holder was a process of this host that died.
+
+    Returns how many were running, abandoned or not.
+    """
+    running = Job.objects.filter(status=Job.Status.RUNNING).annotate(expired=Q(lease__lt=Now()))
+    for job in running:
         host, process, _ = job.holder.rsplit(" ", 2)
         if job.expired or (host == _host() and not _alive(int(process))):
             hand_back(job)
+    return len(running)
 
 
 def just_queued() -> Q:
@@ -93,7 +105,9 @@ def _held(job: Job) -> QuerySet[Job]:
 
 
 def _host() -> str:
-    return socket.gethostname()
+    """Containers may share a host's name and not its process ids."""
+    processes = Path("/proc/self/ns/pid")
+    return f"{socket.gethostname()}:{processes.stat().st_ino if processes.exists() else 0}"
 
 
 def _alive(process: int) -> bool:

@@ -1,14 +1,16 @@
 """Running one job: claim it, watch the child that does the work, and record how it ended."""
 
+import logging
 import threading
 import time
 from collections import defaultdict
 from contextlib import nullcontext
 
-from django.db import OperationalError, close_old_connections
+from django.db import Error as DatabaseError
+from django.db import connection
 from django.utils.module_loading import import_string
 
-from kb.jobs import leases
+from kb.jobs import leases, outages
 from kb.jobs.children import Child, Message
 from kb.jobs.kinds import KINDS, MOST_ATTEMPTS, Kind
 from kb.models import Job, State
@@ -22,6 +24,8 @@ START_UP = 60.0
 IDLE_LIFE = 30.0
 """Seconds for which a child with nothing to do keeps its memory, unless its kind has it to itself."""
 
+logger = logging.getLogger(__name__)
+
 
 class Runner:
     """Keeps children between jobs, since each takes a second or two to start."""
@@ -31,11 +35,24 @@ class Runner:
         self._lock = threading.Lock()
         self._turns = {name: threading.Lock() for name, kind in KINDS.items() if kind.own_child}
         self._idle: dict[str, list[tuple[Child, float]]] = defaultdict(list)
+        self._dropped: list[Job] = []
 
     def run(self, id: int) -> None:
         if self.stopping.is_set() or not (job := leases.claim(id)):
             return
-        kind = KINDS[job.kind]
+        try:
+            self._attempt(job, KINDS[job.kind])
+        except Exception:
+            self._dropped.append(job)
+            raise
+
+    def hand_back_dropped(self) -> None:
+        """Those whose end could not be recorded, which would otherwise wait for their leases to run out."""
+        while self._dropped:
+            leases.hand_back(self._dropped[0])
+            del self._dropped[0]
+
+    def _attempt(self, job: Job, kind: Kind) -> None:
         if job.attempts > MOST_ATTEMPTS:
             _give_up(job, kind, f"{job.error}, {MOST_ATTEMPTS} times")
             return
@@ -45,13 +62,15 @@ class Runner:
 
     def _run_in_child(self, job: Job, kind: Kind) -> None:
         lane = job.kind if kind.own_child else ""
-        child = self._take(lane)
+        child, began = self._take(lane), time.monotonic()
         try:
             child.begin(kind.work, job.pk, job.holder)
             end = self._watch(child, job, kind)
         except BaseException:
             child.kill()
             raise
+        how = f"{end.kind} {end.text}".strip() if end else "handed back"
+        logger.info("%s, attempt %s, after %.1f s: %s", job, job.attempts, time.monotonic() - began, how)
         if end and end.kind == "done":
             with self._lock:
                 self._idle[lane].append((child, time.monotonic()))
@@ -60,6 +79,9 @@ class Runner:
         child.kill()
         if end is None:
             leases.hand_back(job)
+        elif end.kind == "held up":
+            logger.warning("%s is held up, and will be tried again: %s", job, end.text)
+            leases.put_off(job, outages.RETRY, end.text)
         elif end.kind == "crashed":
             leases.finish(job, Job.Status.PENDING, end.text)
         else:
@@ -95,8 +117,8 @@ class Runner:
                 renewed, noted = now, job.step
                 try:
                     leases.note_step(job)
-                except OperationalError:
-                    close_old_connections()  # The lease outlasts a restart of the database.
+                except DatabaseError:
+                    connection.close()  # The lease outlasts a restart of the database.
                 except leases.LeaseLostError:
                     # A job may finish its own row along with its last write, and then tidy up.
                     if not Job.objects.filter(pk=job.pk, holder=job.holder, status=Job.Status.DONE).exists():

@@ -20,8 +20,9 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from kombu.exceptions import OperationalError as BrokerError
+from redis import RedisError
 
-from kb.jobs import leases
+from kb.jobs import leases, outages
 from kb.jobs.kinds import KINDS
 from kb.jobs.running import Runner
 from kb.models import Job
@@ -31,6 +32,8 @@ IDLE_TICK = 1.0
 """Seconds between sweeps, while there are jobs and while there are none."""
 RESEND = 10.0
 """Seconds after which a message to a job that is still pending is taken to be lost."""
+MOST_SENT = 500
+"""A sweep looks at the oldest jobs only, so that a long backlog costs no more than a short one."""
 STOP_WAIT = 5.0
 MOST_LOCAL_WORKERS = 8
 """Each has a child with its own memory, so a large machine does not get one a core unless NELL_WORKERS says so."""
@@ -107,6 +110,7 @@ class Dispatcher:
             self._runner.run(id)
         except DatabaseError as error:
             logger.warning("Job %s will be tried again: %s", id, str(error).strip())
+            outages.note(error)
         finally:
             connection.close()
             self._wake.set()
@@ -115,6 +119,7 @@ class Dispatcher:
                 self._quiet.notify_all()
 
     def _sweep_forever(self) -> None:
+        waiting = False
         while not self._runner.stopping.is_set():
             self._wake.clear()
             busy = False
@@ -122,8 +127,12 @@ class Dispatcher:
                 for chore in self._chores:
                     chore()
                 busy = self._sweep()
-            except (DatabaseError, BrokerError) as error:
-                logger.warning("Waiting for the database or the broker: %s", str(error).strip())
+                waiting = False
+            except (DatabaseError, BrokerError, RedisError) as error:
+                if not waiting:
+                    logger.warning("Waiting for the database or the broker: %s", " ".join(str(error).split()))
+                waiting = True
+                outages.note(error)
                 connection.close()
             except Exception:
                 logger.exception("The sweep failed")
@@ -133,19 +142,24 @@ class Dispatcher:
 
     def _sweep(self) -> bool:
         """Send what is pending or abandoned. Returns whether any job is open and due."""
-        jobs = list(Job.objects.ready().order_by("pk").values_list("pk", "holder", "kind", "status"))
-        if any(status == Job.Status.RUNNING for *_, status in jobs):
-            leases.release_abandoned()
-        pending = [
-            (id, holder) for id, holder, kind, status in jobs if status == Job.Status.PENDING and kind in self._kinds
-        ]
-        now = time.monotonic()
-        self._sent = {job: sent for job, sent in self._sent.items() if now - sent < RESEND}
+        self._runner.hand_back_dropped()
+        running = leases.release_abandoned()
+        ready = Job.objects.ready().filter(status=Job.Status.PENDING, kind__in=self._kinds)
+        pending, now = list(ready.order_by("pk").values_list("pk", "holder")[:MOST_SENT]), time.monotonic()
+        self._sent = {job: self._sent[job] for job in pending if job in self._sent}
+        # While the queue has messages, the workers are only busy or away, and more would pile up without end.
+        lost = {job for job, sent in self._sent.items() if now - sent > RESEND}
+        resent = lost if lost and not self._queued() else set()
         for job in pending:
-            if job not in self._sent:
+            if job not in self._sent or job in resent:
                 self._task.apply_async((job[0],), retry=False)
                 self._sent[job] = now
-        return bool(jobs)
+        return bool(running or pending)
+
+    def _queued(self) -> int:
+        with self._app.connection_for_write() as broker:
+            channel: Any = broker.ensure_connection(max_retries=0).default_channel
+            return int(channel.queue_declare(self._app.conf.task_default_queue).message_count)
 
 
 @contextmanager

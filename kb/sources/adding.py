@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from kb import bulk
 from kb.models import File, Job, Occurrence, Source, State
-from kb.sources import removal
+from kb.sources import removal, spool
 from kb.sources.options import MINUTE, Options, next_visit
 from learners.errors import InputError
 
@@ -47,12 +47,12 @@ class Known(NamedTuple):
     missing: bool
 
 
-def add_path(path: Path, options: Options | None = None, *, name: str = "", kind: str = Source.Kind.PATH) -> Added:
+def add_path(path: Path, options: Options | None = None, *, name: str = "") -> Added:
     """Queue what is new at a path on this machine. Never pass a path that came from the site or the API."""
     require(path)
     options = options or Options()
     location = _text(path.resolve())
-    source = Source.objects.get_or_create(location=location, defaults={"name": name or _text(path), "kind": kind})[0]
+    source = Source.objects.get_or_create(location=location, defaults={"name": name or _text(path)})[0]
     options.apply(source)
     removal.readmit(source, path.resolve().as_uri())
     return _visit(source, path.resolve(), options.chosen_fields, retried=(File.Outcome.SKIPPED, File.Outcome.FAILED))
@@ -88,15 +88,17 @@ def _visit(source: Source, root: Path, chosen: dict[str, str], retried: Collecti
 
     new = [each for each in seen if is_new(each, known.get(each.path))]
     _note_missing(source, known, {each.path for each in seen}, unreadable)
-    if source.kind == Source.Kind.PATH:
-        due = next_visit(source, max(MINUTE, REST * (time.thread_time() - work)))
-        Source.objects.filter(pk=source.pk).update(visited=began, due=due)
+    due = next_visit(source, max(MINUTE, REST * (time.thread_time() - work)))
+    Source.objects.filter(pk=source.pk).update(visited=began, due=due)
 
     pending = source.files.filter(outcome=File.Outcome.PENDING)
     ids = dict(pending.order_by("pk").values_list("path", "pk"))
-    for group in _groups(new):
+    for group in groups(new):
+        # Workers over Redis may be on hosts that do not have these files.
+        copies = spool.save_copies([each.path for each in group]) if settings.REDIS_URL else {}
         with State.locked():
             if not Source.objects.filter(pk=source.pk).exists():
+                spool.delete_copies(copies)
                 break
             known = _known(source, [each.path for each in group])  # Another command may be adding the same.
             files = File.objects.bulk_create(
@@ -105,7 +107,9 @@ def _visit(source: Source, root: Path, chosen: dict[str, str], retried: Collecti
                 if is_new(each, old := known.get(each.path))
             )
             if files:
-                Job.objects.create(kind="read", arguments={"files": [file.pk for file in files]})
+                Job.objects.create(kind="read", arguments={"files": [file.pk for file in files]} | copies)
+            else:
+                spool.delete_copies(copies)
             ids |= {path: old.id for path, old in known.items()} | {file.path: file.pk for file in files}
     return Added(source, sorted(ids.values()), sum(each.path not in ids for each in seen))
 
@@ -153,7 +157,7 @@ def _sightings(root: Path, unreadable: list[str]) -> Iterator[Sighting]:
 
 def _walk(root: Path, errors: list[OSError]) -> Iterator[Path]:
     """Every file below, in order of name, but for hidden ones and NELL's own. A link may not lead round in a circle."""
-    visited = {settings.NELL_HOME}
+    visited = {settings.NELL_HOME, Path(settings.NELL_STORE or settings.NELL_HOME)}
     for folder, folders, names in os.walk(root, onerror=errors.append, followlinks=True):
         if (real := Path(folder).resolve()) in visited:
             folders.clear()
@@ -163,7 +167,7 @@ def _walk(root: Path, errors: list[OSError]) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
 
 
-def _groups(files: list[Sighting]) -> Iterator[list[Sighting]]:
+def groups(files: list[Sighting]) -> Iterator[list[Sighting]]:
     group: list[Sighting] = []
     size = 0
     for file in files:

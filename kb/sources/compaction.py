@@ -4,16 +4,12 @@ from collections.abc import Callable
 
 from kb.jobs import leases
 from kb.models import Document, Job, Shard, State
+from kb.sources import spool
 from kb.store import corpus_store
 
 SMALL_SHARD_WORDS = 100_000
 MOST_SMALL_SHARDS = 8
 """Every `add` leaves a shard. Past this many small ones, they are merged."""
-
-
-def is_stored(name: str) -> bool:
-    """A shard that is written afresh has the name of any that held the same documents, and may be deleted with it."""
-    return corpus_store().has(name)
 
 
 def discard_shard(name: str) -> None:
@@ -75,13 +71,14 @@ def _discard(job: Job) -> None:
 
 def _clear_strays(job: Job) -> None:
     """A killed job leaves half-written files, and whole ones that no row lists. They hold text too."""
-    folder = corpus_store().files.folder
+    from learners.corpus.store import shard_of
+    from learners.storage import DRAFT
+
+    files = corpus_store().files
     with State.locked():
-        if not Job.objects.open().filter(kind__in=("read", "index", "compact")).exclude(pk=job.pk).exists():
-            live = set(Shard.objects.values_list("name", flat=True))
-            unlisted = [path for path in folder.glob("*.parquet") if path.name.partition(".")[0] not in live]
-            for path in [*unlisted, *folder.glob("*.parquet.*.tmp"), *folder.glob("parcels/*")]:
-                path.unlink(missing_ok=True)
-        if not Job.objects.open().filter(kind="iterate").exists():
-            for path in folder.glob("*/*.parquet.*.tmp"):
-                path.unlink(missing_ok=True)
+        others, names = Job.objects.open().exclude(pk=job.pk), files.names()
+        if not others.filter(kind__in=("read", "index", "compact")).exists():
+            live = {None, *Shard.objects.values_list("name", flat=True)}
+            files.delete(name for name in names if shard_of(name) not in live or name.startswith(spool.PARCELS))
+        if not others.exists():
+            files.delete(name for name in names if name.endswith(DRAFT) and not name.startswith(spool.UNLEASED))

@@ -4,18 +4,17 @@ An `Intake` cuts the stream of documents into parcels of one shard's size, and q
 huge file keeps every core busy, and a thousand small ones share a shard.
 """
 
+import zlib
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from django.conf import settings
 from django.db.models import Count, Q
 
 from kb import bulk
 from kb.jobs import leases
 from kb.models import Change, Document, File, Job, Occurrence, Shard, State
-from kb.sources import compaction, removal
+from kb.sources import compaction, removal, spool
 from kb.store import corpus_store
 from learners.corpus import document
 
@@ -52,14 +51,14 @@ class Intake:
         self._closed.append(file)
 
     def flush(self) -> None:
-        # An attempt that dies here leaves a parcel with no job. The next attempt writes over it.
-        number = self._job.arguments.get("parcels", 0)
-        parcel, content = f"{self._job.pk}-{number}", msgspec.msgpack.encode(self._entries)
+        # An attempt that dies here leaves a parcel with no job. The next attempt writes the same one over it.
+        number, content = self._job.arguments.get("parcels", 0), msgspec.msgpack.encode(self._entries)
+        parcel = f"{spool.PARCELS}{self._job.pk}-{number}-{zlib.crc32(content):x}"
+        if files := sorted({entry.file for entry in self._entries}):
+            corpus_store().files.write(parcel, content)
         with State.locked() as state:
             leases.renew(self._job)
-            if files := sorted({entry.file for entry in self._entries}):
-                parcel_path(parcel).parent.mkdir(parents=True, exist_ok=True)
-                parcel_path(parcel).write_bytes(content)
+            if files:
                 Job.objects.create(kind="index", arguments={"parcel": parcel, "files": files})
             self._job.arguments["parcels"] = number + 1
             self._job.save(update_fields=["arguments"])
@@ -70,17 +69,17 @@ class Intake:
 
 def index(job: Job, report: Callable[[str], None]) -> None:
     """The `index` job: write a parcel's new documents as a shard, and list every occurrence."""
-    path = parcel_path(job.arguments["parcel"])
-    entries = msgspec.msgpack.decode(path.read_bytes(), type=list[Entry])
+    files = corpus_store().files
+    entries = msgspec.msgpack.decode(files.read(job.arguments["parcel"]), type=list[Entry])
     while not _try_index(job, entries):
         report("Another job stored some of these documents first")
-    path.unlink(missing_ok=True)
+    files.delete([job.arguments["parcel"]])
 
 
 def give_up(state: State, job: Job, reason: str) -> None:
     pending = File.objects.filter(pk__in=job.arguments["files"], outcome=File.Outcome.PENDING)
     pending.update(outcome=File.Outcome.FAILED, reason=f"Indexing it failed: {reason}.")
-    parcel_path(job.arguments["parcel"]).unlink(missing_ok=True)
+    corpus_store().files.delete([job.arguments["parcel"]])
 
 
 def _try_index(job: Job, parcel: list[Entry]) -> bool:
@@ -89,7 +88,8 @@ def _try_index(job: Job, parcel: list[Entry]) -> bool:
     shard = corpus_store().write([entry.document for entry in new.values()]) if new else None
     with State.locked() as state:
         leases.renew(job)
-        if _sort_out(parcel) != (entries, new) or (shard and not compaction.is_stored(shard.name)):
+        # A shard has the name of any that held the same documents, and may have been deleted as that one.
+        if _sort_out(parcel) != (entries, new) or (shard and not corpus_store().has(shard.name)):
             if shard:
                 compaction.discard_shard(shard.name)
             return False
@@ -177,7 +177,3 @@ def _superseded(paths: Collection[str]) -> list[int]:
         if readable:
             replaced.add((source, path))
     return superseded
-
-
-def parcel_path(parcel: str) -> Path:
-    return Path(settings.NELL_HOME, "corpus", "parcels", parcel)

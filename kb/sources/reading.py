@@ -3,17 +3,17 @@
 Parsing is where a file can hang or crash a process, so the job's step is always the id of the file in hand.
 """
 
-import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from urllib.parse import unquote_to_bytes, urlsplit
+from zipfile import ZipFile
 
 from kb.models import Exclusion, File, Job, State
 from kb.sources import removal, spool
 from kb.sources.indexing import Intake
+from kb.store import corpus_store
 from learners.corpus import formats
 from learners.corpus.document import Document
 
@@ -24,13 +24,20 @@ SIGN_OF_LIFE = 1.0
 
 
 def read(job: Job, report: Callable[[str], None]) -> None:
+    files, copied = _unparsed(job), job.arguments.get("copies")
+    with spool.opened_copies(copied) if copied and files else nullcontext() as copies:
+        _parse(job, files, copies, report)
+    _clear_spool(job, [])
+
+
+def _parse(job: Job, files: list[File], copies: ZipFile | None, report: Callable[[str], None]) -> None:
     intake = Intake(job)
     excluded = cache(lambda source: set(Exclusion.objects.filter(source=source).values_list("what", flat=True)))
-    for file in _unparsed(job):
+    for file in files:
         report(str(file.pk))
         documents, skipped, reported = 0, 0, time.monotonic()
         file.omissions = []
-        for item in _items(file):
+        for item in _items(job, file, copies):
             if isinstance(item, Document) and item.key in excluded(file.source_id):
                 item = formats.Skipped(item.title or file.name, removal.REMOVED)
             if not isinstance(item, formats.Skipped):
@@ -46,7 +53,6 @@ def read(job: Job, report: Callable[[str], None]) -> None:
         intake.close(file)
     report("Queueing")
     intake.flush()
-    spool.delete_downloads(job.arguments["files"])
 
 
 def give_up(state: State, job: Job, reason: str) -> None:
@@ -58,9 +64,15 @@ def give_up(state: State, job: Job, reason: str) -> None:
         outcome=File.Outcome.FAILED, reason=f"Reading it failed: {reason}."
     )
     rest = [file.pk for file in unparsed if file not in failed]
-    spool.delete_downloads(set(job.arguments["files"]).difference(rest))
+    _clear_spool(job, rest)
     if rest:
         Job.objects.create(kind=job.kind, arguments=job.arguments | {"files": rest})
+
+
+def _clear_spool(job: Job, rest: list[int]) -> None:
+    spool.delete_downloads(set(job.arguments["files"]).difference(rest))
+    if not rest:
+        spool.delete_copies(job.arguments)
 
 
 def _unparsed(job: Job) -> list[File]:
@@ -68,23 +80,28 @@ def _unparsed(job: Job) -> list[File]:
     return list(files.order_by("pk"))
 
 
-def _items(file: File) -> Iterator[Document | formats.Skipped]:
+def _items(job: Job, file: File, copies: ZipFile | None) -> Iterator[Document | formats.Skipped]:
     fields = formats.Fields(**file.fields)
-    path = Path(os.fsdecode(unquote_to_bytes(urlsplit(file.path).path)))
-    try:
-        if not file.path.startswith("file:"):
-            download = spool.load_download(file.pk)
-            for item in formats.read_bytes(download.body, download.url, download.content_type, fields):
-                if isinstance(item, formats.Skipped) and item.name == download.url:
-                    item = replace(item, name=file.name)
-                yield item
-        elif path.is_file():
+    if file.path.startswith(spool.UPLOADS):
+        with corpus_store().files.fetched(file.path) as path:
             yield from formats.read(path, file.name, fields)
-        else:
-            path.stat()
-            yield formats.Skipped(file.name, "It is not a regular file, or a folder that can be opened.")
-    except OSError as error:
+    elif not file.path.startswith("file:"):
+        yield from _downloaded(file, fields)
+    elif reason := job.arguments["unopened"].get(file.path) if copies else spool.irregularity(spool.on_disk(file.path)):
+        yield formats.Skipped(file.name, reason)
+    else:
+        with spool.unpacked(copies, file.path) if copies else nullcontext(spool.on_disk(file.path)) as path:
+            yield from formats.read(path, file.name, fields)
+
+
+def _downloaded(file: File, fields: formats.Fields) -> Iterator[Document | formats.Skipped]:
+    try:
+        download = spool.load_download(file.pk)
+    except FileNotFoundError as error:
         yield formats.Skipped(file.name, f"It cannot be opened: {error.strerror}.")
+        return
+    for item in formats.read_bytes(download.body, download.url, download.content_type, fields):
+        yield replace(item, name=file.name) if isinstance(item, formats.Skipped) and item.name == download.url else item
 
 
 def _reason(file: File, documents: int, skipped: int) -> str:

@@ -1,8 +1,6 @@
 """Taking text out. A document is hidden at once, and the `compact` job then rewrites its shard without it."""
 
-import shutil
 from collections.abc import Collection
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.db.models import Count, Min, QuerySet, Sum
@@ -26,8 +24,9 @@ def remove_source(source: Source, user: "User | None" = None) -> int:
         removed = drop_files(state, list(source.files.values_list("pk", flat=True)), user)
         Source.objects.filter(pk=source.pk).delete()
         _erase_traces(state, removed)
-    if Path(source.location).parent == spool.uploads().resolve():
-        shutil.rmtree(source.location, ignore_errors=True)
+    if source.kind == Source.Kind.UPLOAD:
+        files = corpus_store().files
+        files.delete(files.names(source.location))
     return removed
 
 

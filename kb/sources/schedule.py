@@ -8,20 +8,32 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import count
 
 from django.db import connection
 from django.utils import timezone
 
+from kb.jobs.worker import working
+from kb.learning import runs
 from kb.learning.housekeeping import JOB_HISTORY
 from kb.models import Job, Source, State
-from kb.sources import adding, uploads
+from kb.sources import adding, spool, uploads
 from kb.sources.web import hosts, visits
 
 TICK = 2.0
 """Seconds between looks at what is due."""
+TICKS_A_TIDYING = 30
+"""Tidying lists the store, and S3 charges for each listing."""
 AFTER_A_FAULT = timedelta(minutes=10)
 
 logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def never_ending() -> Iterator[None]:
+    """While the block lasts, read whatever falls due, and learn from whatever is new."""
+    with working(chores=[runs.start_if_due]), revisiting():
+        yield
 
 
 @contextmanager
@@ -30,10 +42,14 @@ def revisiting() -> Iterator[None]:
     stopping = threading.Event()
 
     def keep_visiting() -> None:
-        while not stopping.wait(TICK):
+        for tick in count():
+            if stopping.wait(TICK):
+                break
             try:
                 visit_due()
-                uploads.tidy()
+                if tick % TICKS_A_TIDYING == 0:
+                    uploads.tidy()
+                    spool.clear_stray_copies()
             except Exception as error:
                 logger.warning("Sources could not be visited, and will be later: %s", str(error).strip())
                 connection.close()

@@ -20,6 +20,7 @@ from learners.errors import InputError
 from learners.storage import Storage
 
 FORMAT_VERSION = 1
+MARKER = "format"
 PARTS = ("documents", "sizes", "words", "tokens", "cells", "phrases")
 """The tables of a shard. Deleting one and backing it up go by this list."""
 DOCUMENTS_A_GROUP = 128  # showing one sentence reads one row group
@@ -39,9 +40,9 @@ class Store:
     def __init__(self, location: str | Path) -> None:
         self.files = Storage(location)
         """For whatever else is kept beside the shards. Its names must lie in a folder, as theirs do not."""
-        if not self.files.exists("format"):
-            self.files.write("format", b"%d\n" % FORMAT_VERSION)
-        if (version := int(self.files.read("format"))) > FORMAT_VERSION:
+        if not self.files.exists(MARKER):
+            self.files.write(MARKER, b"%d\n" % FORMAT_VERSION)
+        if (version := int(self.files.read(MARKER))) > FORMAT_VERSION:
             raise InputError(
                 f"The corpus store in {location} has format {version}, and this NELL reads up to "
                 f"{FORMAT_VERSION}. Upgrade NELL."

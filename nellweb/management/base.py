@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 from django_typer.management import TyperCommand
 
 from kb import install
@@ -82,7 +82,7 @@ class NellCommand(TyperCommand):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit complains again.
         except OSError as error:
             sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-        except OperationalError as error:
+        except (OperationalError, InterfaceError) as error:
             sys.exit(f"The database cannot be used: {str(error).strip()}")
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)

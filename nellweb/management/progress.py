@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.conf import settings
+from django.utils import timezone
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from kb import bulk, overview
+from kb.jobs import outages
 from kb.learning import runs
 from kb.models import Document, File, Iteration, Job, Run, State
 from kb.sources.adding import Added
@@ -54,8 +56,10 @@ def follow_reading(added: Sequence[Added]) -> bool:
 def follow_compaction() -> None:
     """Wait until the text of removed and replaced documents has been erased."""
     compactions = Job.objects.filter(kind="compact")
-    while compactions.open().exists():
-        time.sleep(POLL)
+    with bar() as show:
+        while compactions.open().exists():
+            show("Tidying the shards", 0, None)
+            time.sleep(POLL)
     if Document.objects.filter(hidden=True).exists() and (last := compactions.order_by("pk").last()) and last.error:
         raise InputError(f"Removed documents are hidden, but their text could not be erased: {last.error}.")
 
@@ -112,7 +116,7 @@ def _still_pending(batches: list[list[int]]) -> list[list[int]]:
 
 @contextmanager
 def bar() -> Iterator[Callable[[str, int, int | None], None]]:
-    console = Console(stderr=True)
+    console, began = Console(stderr=True), timezone.now()
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     look_for_workers = time.monotonic() + WORKER_WAIT if settings.REDIS_URL else None
     with Progress(
@@ -123,6 +127,8 @@ def bar() -> Iterator[Callable[[str, int, int | None], None]]:
         def show(description: str, done: int, total: int | None) -> None:
             nonlocal look_for_workers
             progress.update(task, description=description, completed=done, total=total)
+            if reason := outages.since(began):
+                raise InputError(f"The work is held up: {reason}. Nothing is lost, and the same command carries on.")
             if look_for_workers and time.monotonic() > look_for_workers:
                 look_for_workers = None
                 if not Job.objects.filter(status=Job.Status.RUNNING).exists():

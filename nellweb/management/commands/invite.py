@@ -1,6 +1,7 @@
 from typing import Annotated
 
 import typer
+from django.conf import settings
 
 from learners.errors import InputError
 from nellweb.management.base import NellCommand
@@ -12,7 +13,7 @@ class Command(NellCommand):
     def handle(
         self,
         username: Annotated[str, typer.Argument(help="Whose password to reset.")] = "",
-        site: Annotated[str, typer.Option(help="The site's address.")] = "http://127.0.0.1:8000",
+        site: Annotated[str, typer.Option(help="The site's address.")] = settings.NELL_URL or "http://127.0.0.1:8000",
     ) -> None:
         from django.contrib.auth.models import User
 

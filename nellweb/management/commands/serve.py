@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -12,11 +13,10 @@ class Command(NellCommand):
         self,
         port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
         host: Annotated[str, typer.Option(help="By default, only this machine can connect.")] = "127.0.0.1",
+        schedule: Annotated[bool, typer.Option(help="Turn this off where `nell scheduler` runs.")] = True,
     ) -> None:
-        from kb.jobs.worker import working
-        from kb.learning import runs
-        from kb.sources import schedule
+        from kb.sources.schedule import never_ending
         from nellweb.management.server import serving
 
-        with serving(host, port), working(chores=[runs.start_if_due]), schedule.revisiting():
+        with serving(host, port), never_ending() if schedule else nullcontext():
             wait_until_stopped()

@@ -48,7 +48,7 @@ def test_a_job_that_always_crashes_ends_with_a_clear_error(transactional_db, mon
     with working(chores=[runs.start_if_due]):
         eventually(lambda: not runs.open_run())
     run.refresh_from_db()
-    assert (run.status, run.error) == ("failed", "OSError: No space left on device, 3 times")
+    assert (run.status, run.error) == ("failed", "OSError: Bad sector, 3 times")
     assert not Job.objects.open()
 
 

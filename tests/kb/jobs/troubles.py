@@ -22,4 +22,4 @@ def read_badly(job, report):
 
 
 def crash(job, report):
-    raise OSError("No space left on device")
+    raise OSError("Bad sector")
