@@ -1,7 +1,8 @@
 """One name, several things. Each document that is about a thing of that name founds a sense.
 
 Every other document takes one sense for all its mentions of the name: the one whose qualifier it spells out
-("Paris, Texas"), or else the one whose words it shares, with the benefit of the doubt going to the plain title.
+("Paris, Texas"), or else the one whose document its words most likely come from. The benefit of the doubt goes to the
+plain title, the longer document and the commoner sense.
 """
 
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from learners.arrays import (
     distinct,
     encode,
     find,
+    greatest,
     lookup,
     paired,
     ranges,
@@ -26,13 +28,20 @@ from learners.arrays import (
 from learners.concepts.names import Names
 from learners.corpus.keys import name_keys
 from learners.corpus.lexicon import NOMINALS, Tag
+from learners.corpus.parse import Mark
 from learners.corpus.phrases import Spans
 from learners.corpus.stream import Stream
 from learners.corpus.topics import Topics
 
 PROFILE = 120  # tokens from a document's start that say what it is about
 SAME_SUBJECT = 0.15  # two documents with one title and this likeness are about the same thing
-PLAIN_TITLE = 0.12  # the likeness that a qualified sense must make up against the plain one
+FOUNDING = 1500  # tokens of a founding document that say what words go with its sense
+SURPRISE = 0.23  # for each time that it says a word, times that word's rarity
+DILUTION, BACKGROUND = 0.4, 300  # against every word, for each e-fold of its nouns beyond so many
+DOCUMENT_WORDS = 0.4  # the weight of a word from a document's start, beside one from the mention's sentence
+PLAIN_TITLE, FAME = 2.5, 0.5  # log-odds for the sense with a plain title, and for each e-fold of its document's length
+MODIFIER = 8.0  # the same for the main sense, where the name only modifies: "an American actor" is no film
+SHARE = 0.7  # the power of its share of the uses, by which a sense is likelier
 MOST_SENSES = 60
 LONGEST_QUALIFIER = 4  # tokens; a longer one is the rest of a headline
 
@@ -85,19 +94,17 @@ def find_senses(names: Names, meaning: Array, topics: Topics, topic_name: Array,
     first = np.searchsorted(name, used_name)
     sense, option = ranges(first, np.searchsorted(name, used_name, side="right") - first)
     nearby = _nearby(stream, names.spans.take(mentions), use, len(uses))
-    merit = _likeness(profiles, used_in[option], profiles, document[sense]) + _likeness(
-        nearby, option, profiles, document[sense]
-    )
-    merit += (
-        2 * PLAIN_TITLE * ~qualified[sense]
-        + 0.03 * np.log(stream.sizes[document[sense]])
-        + 10 * (used_in[option] == document[sense])
-    )
+    around = nearby.sign() + DOCUMENT_WORDS * profiles[used_in].sign()
+    merit = _fit(stream, around, option, document, topics.titled.take(founders[founds]), sense)
+    merit += PLAIN_TITLE * ~qualified[sense] + FAME * np.log(stream.sizes[document[sense]])
+    merit += 1000 * (used_in[option] == document[sense])
     after = names.spans.end[mentions]
+    modifies = np.bincount(use, stream.has(Mark.JOINED, after)) / np.bincount(use)
+    merit += MODIFIER * modifies[option] * is_main[sense]
     spelled = paired(use, stream.lemmas.folded[stream.word[after + 1]])[stream.is_(after, Tag.COMMA, Tag.PREPOSITION)]
-    merit += qualified[sense] & (
-        find(distinct(spelled), paired(option, stream.lemmas.folded[stream.word[words.start[sense]]])) >= 0
-    )
+    qualifier = paired(option, stream.lemmas.folded[stream.word[words.start[sense]]])
+    merit += 100 * (qualified[sense] & (find(distinct(spelled), qualifier) >= 0))
+    merit = _with_shares(merit, option, sense)
 
     number = np.where(is_main, -1, np.cumsum(~is_main) - 1)
     of_mention = np.full(len(meaning), -1)
@@ -161,6 +168,34 @@ def _nearby(stream: Stream, mentions: Spans, use: Array, uses: int) -> Matrix:
     at, row = ranges(stream.opens[sentence], stream.opens[sentence + 1] - stream.opens[sentence])
     other = (at < first.start[row]) | (at >= first.end[row])
     return _weighted(stream, row[other], at[other], uses)
+
+
+def _fit(stream: Stream, around: Matrix, use: Array, founding: Array, titles: Spans, sense: Array) -> Array:
+    """The log-odds that the words around a use come from a sense's founding document, and not from the corpus at large.
+
+    The name's own words say nothing, as every sense has them.
+    """
+    shape, form = (len(founding), len(stream.lemmas.forms)), stream.lemmas.singular
+    starts = (np.cumsum(stream.sizes) - stream.sizes)[founding]
+    at, row = ranges(starts, np.minimum(stream.sizes[founding], FOUNDING))
+    titled, title = ranges(titles.start, titles.end - titles.start)
+    own = np.isin(paired(row, form[stream.word[at]]), paired(title, form[stream.word[titled]]))
+    telling = stream.is_(at, *NOMINALS) & ~own
+    words = tally(row[telling], form[stream.word[at[telling]]], shape)
+    dilution = DILUTION * np.log1p(words.sum(axis=1) / BACKGROUND)
+    words.data = np.log1p(SURPRISE * words.data * np.expm1(stream.rarity[words.indices]))
+    heard = around.sum(axis=1)[use]
+    # Words come in bursts, so many say less than their number.
+    return (_likeness(around, use, words, sense) - heard * dilution[sense]) * 2 / np.sqrt(heard + 4)
+
+
+def _with_shares(merit: Array, use: Array, sense: Array) -> Array:
+    """Where its words leave a use in doubt, it takes the sense that most uses take."""
+    shares = np.ones(len(merit))
+    for _ in range(3):
+        odds = np.exp(merit - greatest(use, merit, len(merit), -np.inf)[use]) * shares
+        shares = np.bincount(sense, odds / np.bincount(use, odds)[use])[sense] ** SHARE
+    return merit + np.log(shares)
 
 
 def _likeness(first: Matrix, rows: Array, second: Matrix, others: Array) -> Array:
