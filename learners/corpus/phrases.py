@@ -22,7 +22,7 @@ TITLES = (
     "President-elect Secretary-General"
 )
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-_MONTHS = "January February March April May June July August September October November December"
+MONTHS = "January February March April May June July August September October November December"
 
 
 class Spans(NamedTuple):
@@ -52,7 +52,7 @@ def dates_apart(vocabulary: Vocabulary, word: Array, tag: Array) -> Array:
     """Breaks that keep days and months out of the names beside them: "told Reuters | Monday"."""
     number = tag == Tag.NUMBER
     date = vocabulary.listed(_WEEKDAYS)[word] | (
-        vocabulary.listed(_MONTHS)[word] & (shifted(number, 1) | shifted(number, -1))
+        vocabulary.listed(MONTHS)[word] & (shifted(number, 1) | shifted(number, -1))
     )
     return date | shifted(date, -1)
 

@@ -51,6 +51,7 @@ PAIR_SEED_ODDS, MOST_PAIR_LIFT = 2.0, 1.5  # for the middle seed
 LEAST_FROM_WORDING = -2.0  # readers that have seen few examples cannot outweigh the relation's own words
 PHRASE = 0.7  # the weight of that reader's score
 SAID_ONCE = 0.3
+ROW_BASE = -1.0
 MANY_VALUED = 0.4  # no rival can show such a claim wrong
 FAMILIAR, OBSCURE = 1.5, 0.27  # for each power of e, past the first figure, by which seeds are better known
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
@@ -126,9 +127,16 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     total = _at_most(np.maximum(odds, LEAST_FROM_WORDING + odds / 20), EACH_DOUBLING * np.log2(1 + said))
     total += PHRASE * np.nan_to_num(panel.anchor.scores) - OBSCURE * obscurity - SAID_ONCE * (said == 1)
     many_valued = not lesson.relation.functional and not lesson.relation.inverse_functional
-    probability, obstacle, _ = _conclude(panel, total - MANY_VALUED * many_valued, {})
-    obstacle[said == 0] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
-    probability *= np.where(said == 0, UNASSERTED, 1) * lesson.typed**ARGUMENTS
+    total -= MANY_VALUED * many_valued
+
+    # A table states its pairs outright, unless the text denies them.
+    listed = panel.testimony()
+    tabled = ROW_BASE + listed + np.minimum(np.nan_to_num(panel.anchor.scores), 0)
+    total = np.where(listed > 0, np.maximum(np.where(said > 0, total, tabled), tabled), total)
+    unasserted = (said == 0) & (listed == 0)
+    probability, obstacle, _ = _conclude(panel, total, {})
+    obstacle[unasserted] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
+    probability *= np.where(unasserted, UNASSERTED, 1) * lesson.typed**ARGUMENTS
     return Judgement(_steepened(probability, many_valued), obstacle, not many_valued)
 
 

@@ -44,13 +44,14 @@ def _locate(lesson: Lesson, row: Array, place: Array) -> tuple[Spans, Spans | No
     """The subject's and the object's tokens at each cited place, and its place in `Stance`."""
     if not isinstance(lesson, RelationLesson):
         return lesson.index.mentions.spans.take(place), None, np.zeros(len(place), int)
-    occasions, ids = lesson.occasions, lesson.index.concepts.ids
-    flipped = occasions.flipped[place]
+    occasions, rows, mentions, ids = lesson.occasions, lesson.rows, lesson.index.mentions, lesson.index.concepts.ids
+    none = np.zeros(len(rows), int)
+    flipped = np.append(occasions.flipped, none)[place]
     if lesson.relation.symmetric:
         pairs = zip(lesson.subject[row].tolist(), lesson.object[row].tolist(), strict=True)
-        flipped = (occasions.leader[place] != lesson.subject[row]) != np.array(
-            [ids[o] < ids[s] for s, o in pairs], bool
-        )
-    first, second = occasions.first.take(place), occasions.second.take(place)
+        leader = np.append(occasions.leader, mentions.concept[rows.subject])[place]
+        flipped = (leader != lesson.subject[row]) != np.array([ids[o] < ids[s] for s, o in pairs], bool)
+    first = np.hstack([occasions.first, mentions.spans.take(rows.subject)])[:, place]
+    second = np.hstack([occasions.second, mentions.spans.take(rows.object)])[:, place]
     subject, object_ = Spans(*np.where(flipped, second, first)), Spans(*np.where(flipped, first, second))
-    return subject, object_, lesson.stances.hedges[place] + 2 * lesson.stances.denies[place]
+    return subject, object_, np.append(lesson.stances.hedges + 2 * lesson.stances.denies, none)[place]

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from learners.arrays import Array, find, paired
+from learners.arrays import Array, find, greatest, paired, unpaired
 from learners.corpus.index import Index
 from learners.integration.claims import parts
 from learners.integration.given import Given
@@ -22,6 +22,7 @@ from learners.views.kinds import kinds
 from learners.views.lists import columns, lists
 from learners.views.meanings import name_vectors
 from learners.views.occasions import Occasions
+from learners.views.rows import Rows, pairs_of
 from learners.views.stances import stances
 from learners.views.standing import standing
 
@@ -137,29 +138,37 @@ def _outsiders(given: Given, category: Category) -> Array:
 
 
 def relation_lesson(
-    given: Given, snapshot: Snapshot, relation: Relation, occasions: Occasions, typed: Array
+    given: Given, snapshot: Snapshot, relation: Relation, occasions: Occasions, rows: Rows, fits: tuple[Array, Array]
 ) -> RelationLesson:
-    subject, object_ = occasions.subject, occasions.object
+    """`fits` are each concept's probability of being of the domain, and of the range."""
+    in_prose = paired(occasions.subject, occasions.object)
+    in_tables = pairs_of(given.roster.index, rows, symmetric=relation.symmetric)
+    pairs = np.append(in_prose, np.setdiff1d(in_tables, in_prose))
+    (subject, object_), spoken = unpaired(pairs), np.arange(len(pairs)) < len(in_prose)
 
     def among(keys: Array) -> Array:
         first, second = given.about(keys, relation.name)
-        found = find(paired(first, second), paired(subject, object_)) >= 0
-        return found | (relation.symmetric & (find(paired(second, first), paired(subject, object_)) >= 0))
+        found = np.isin(pairs, paired(first, second))
+        return found | np.isin(pairs, paired(second, first)) if relation.symmetric else found
 
     believed, label = among(given.held), among(given.true).astype(np.int8) - among(given.false)
-    stance, member = stances(occasions), believed
-    plainness = phrase.says_phrase(occasions, relation, snapshot.ontology, label > 0)
-    if "phrase" not in snapshot.without:
-        # Where enough beliefs are said in the relation's own words, only those teach.
-        plain = (plainness > 0) & ~stance.denies & ~stance.hedges
-        anchored = believed & ((np.bincount(occasions.pair, plain, len(subject)) > 0) | (label > 0))
-        member = anchored if np.count_nonzero(anchored & (label == 0)) >= FEWEST_ANCHORS else believed
     subjects, objects = given.about(given.held, relation.name)
     ruled_out = (relation.functional & np.isin(subject, subjects)) | (
         relation.inverse_functional & np.isin(object_, objects)
     )
+    stance, member = stances(occasions), believed & spoken
+    plainness = phrase.says_phrase(occasions, relation, snapshot.ontology, label[spoken] > 0)
+    if "phrase" not in snapshot.without:
+        # Things of the right categories, joined by the relation's own words, teach before they are believed: a dozen
+        # seeds say too little of a wording that thousands share. Where there are enough such pairs, only they teach.
+        plainest = greatest(occasions.pair, plainness * ~stance.denies * ~stance.hedges, len(pairs))
+        domain, range_ = (given.about(given.held, category)[0] for category in (relation.domain, relation.range))
+        typed = np.isin(subject, domain) & np.isin(object_, range_)
+        stated = (plainest >= phrase.PLAIN) & typed & ~ruled_out & (label == 0)
+        anchored = stated | (member & ((plainest > 0) | (label > 0)))
+        member = anchored if np.count_nonzero(anchored & (label == 0)) >= FEWEST_ANCHORS else member | stated
     unknown = UNKNOWN_VALUE if relation.functional and not relation.inverse_functional else UNKNOWN_PAIR
-    weight = np.select([label < 0, member | (ruled_out & ~believed)], [VERDICT, 1.0], unknown)
+    weight = np.select([label < 0, member | (ruled_out & ~believed)], [VERDICT, 1.0], unknown) * spoken
     return RelationLesson(
         given.roster.index,
         subject,
@@ -167,15 +176,17 @@ def relation_lesson(
         member.astype(np.float32),
         weight,
         label,
-        among(given.seeds),
+        among(given.seeds) & spoken,
         _verdicts(snapshot, relation.name),
         None,
         relation,
         object_,
         occasions,
         stance,
+        rows,
+        find(pairs, in_tables),
         plainness,
-        typed,
+        fits[0][subject] * fits[1][object_],
     )
 
 

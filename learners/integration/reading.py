@@ -21,6 +21,7 @@ from learners.parts import CATEGORY_READERS, RELATION_READERS
 from learners.readers.base import RelationLesson
 from learners.snapshot import Snapshot
 from learners.views.occasions import find_occasions
+from learners.views.rows import find_rows
 
 CANDIDATES = 500  # of each predicate, kept beside its likely claims
 LIKELY = 0.2
@@ -76,8 +77,8 @@ def read_relations(
             np.where(chance >= ARGUMENT, chance, 0) if coupled else np.sign(chance) for chance in chances
         )
         occasions = find_occasions(index, subjects, objects, symmetric=relations[0].symmetric)
-        typed = subjects[occasions.subject] * objects[occasions.object]
-        lessons = (relation_lesson(given, snapshot, relation, occasions, typed) for relation in relations)
+        rows = find_rows(index, subjects, objects)
+        lessons = (relation_lesson(given, snapshot, each, occasions, rows, (subjects, objects)) for each in relations)
         return [convene(lesson, names, "phrase", calibration.relation_odds, coupled) for lesson in lessons]
 
     panels = [panel for group in across_cores(read, alike.values()) for panel in group]

@@ -12,7 +12,7 @@ from learners.integration.accuracy import Estimate, Votes, estimate
 from learners.readers.base import Lesson, Reading, reader
 
 Taught = TypeVar("Taught", bound=Lesson)
-WITNESSES = ("tables",)  # readers that say yes outright or nothing, and so are added to the mean and not averaged in it
+WITNESSES = ("tables", "rows")  # readers that say yes outright or nothing, and so are not averaged with the others
 FEWEST_AYES = 40  # each reader votes for at least so many claims, so that its errors can be estimated at all
 MOST_ROWS = 4000  # of a table of votes; more are sampled
 ACCURACY_SAYS = 0.5  # the share of a reader's weight that follows its estimated accuracy; the rest is equal for all

@@ -13,6 +13,7 @@ from learners.corpus.index import Index
 from learners.ontology import Category, Relation
 from learners.outcome import Feature
 from learners.views.occasions import Occasions
+from learners.views.rows import Rows
 from learners.views.stances import Stances
 
 FEATURES_SHOWN = 30
@@ -78,6 +79,9 @@ class RelationLesson(Lesson):
     occasions: Occasions
     """Their `pair` is a row of the lesson."""
     stances: Stances
+    rows: Rows
+    tabled: Array
+    """For each of their entries, its row of the lesson. Pairs that only tables hold come last."""
     plainness: Array
     """For each occasion, how plainly it says the relation's own words."""
     typed: Array
@@ -94,7 +98,7 @@ class RelationLesson(Lesson):
 
 
 class Citations(NamedTuple):
-    """Places in the text that speak for rows: mentions for a category, and occasions for a relation."""
+    """Places in the text that speak for rows: mentions; or a relation's occasions, and then its tables' entries."""
 
     row: Array
     place: Array

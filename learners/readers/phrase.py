@@ -2,20 +2,23 @@
 
 import re
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, best_of, count_pairs, greatest
+from learners.arrays import Array, best_of, count_pairs, greatest, shifted
 from learners.corpus.index import Index
 from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among, describe
 from learners.corpus.parse import Mark
+from learners.corpus.phrases import MONTHS
 from learners.ontology import Ontology, Relation, words_of
 from learners.readers.base import Citations, Reading, RelationLesson
 from learners.views.occasions import Occasions, Slot
 
 FAMILY = "phrase"
 EVIDENCE = (3.5, 2.5, 1.0)  # for an occasion with no other noun or verb, with one, and with two
+PLAIN = 3.0  # a pair that is said so plainly teaches the other readers
 AGAIN = 0.7  # for each doubling of such occasions
 SAID_SO = 0.3  # the share of the labelled pairs that a wording must cover, to be the relation's
 FEWEST_PAIRS = 2
@@ -23,6 +26,15 @@ ENRICHED = 3.0  # times as common between labelled pairs as between all
 NEAR = 4  # words between a pair, among which one may be the relation's
 BORROWED = 0.9  # the worth of such a word, beside one of the phrase
 DENIAL = 4.0  # against a pair whose every such occasion is denied
+ELSEWHERE = frozenset({"between", "near", "outside", "close"})  # "born near Boston" is not "born in Boston"
+
+
+class Cues(NamedTuple):
+    """Which words of the vocabulary are the relation's own, stand in its phrase as verbs, or name its categories."""
+
+    own: Array
+    verb: Array
+    category: Array
 
 
 def read(lesson: RelationLesson) -> Reading:
@@ -43,13 +55,13 @@ def says_phrase(occasions: Occasions, relation: Relation, ontology: Ontology, la
     `labelled` are the pairs that people hold true. If the text seldom says those in the relation's own words, the
     words in which it does say them serve as well.
     """
-    is_cue, is_verb = _cues(occasions.index, relation, ontology)
-    evidence = _plainness(occasions, relation, is_cue, is_verb)
+    cues = _cues(occasions.index, relation, ontology)
+    evidence = _plainness(occasions, relation, cues)
     said = np.bincount(occasions.pair, evidence, len(labelled))[labelled] > 0
     if said.sum() >= SAID_SO * len(said):
         return evidence
-    borrowed = _labelled_words(occasions, labelled)
-    return np.maximum(evidence, BORROWED * _plainness(occasions, relation, is_cue | borrowed, is_verb))
+    borrowed = cues._replace(own=cues.own | _labelled_words(occasions, labelled))
+    return np.maximum(evidence, BORROWED * _plainness(occasions, relation, borrowed))
 
 
 def _labelled_words(occasions: Occasions, labelled: Array) -> Array:
@@ -65,16 +77,16 @@ def _labelled_words(occasions: Occasions, labelled: Array) -> Array:
     return (hits >= max(0.75 * hits.max(), 1))[stem]
 
 
-def _plainness(occasions: Occasions, relation: Relation, is_cue: Array, is_verb: Array) -> Array:
+def _plainness(occasions: Occasions, relation: Relation, cues: Cues) -> Array:
     stream, gap, (_, at, form) = occasions.index.stream, occasions.gap, occasions.between
-    cue = is_cue[stream.word[at]] & (form >= 0)
-    noise = _noise(occasions, relation, cue)
-    between = (_count(occasions, cue) > 0) & ~occasions.listed
-    between &= _in_order(occasions, relation, cue & is_verb[stream.word[at]])
+    cue = cues.own[stream.word[at]] & (form >= 0)
+    verb = cue & cues.verb[stream.word[at]]
+    noise = _noise(occasions, relation, cue, verb, cues.category[stream.word[at]])
+    between = (_count(occasions, cue) > 0) & ~occasions.listed & _in_order(occasions, relation, verb)
 
     # "The capital of Peru is Lima", "the border between Peru and Chile"
     earlier = occasions.earlier
-    fronted = is_cue[stream.word[earlier]] | (is_cue[stream.word[earlier - 1]] & stream.is_(earlier, *NOUNS))
+    fronted = cues.own[stream.word[earlier]] | (cues.own[stream.word[earlier - 1]] & stream.is_(earlier, *NOUNS))
     copula = stream.says("of in", occasions.left) & stream.is_(gap.start, Tag.BE) & ~occasions.reversible
     mutual = stream.says("between", occasions.left) & stream.says("and", gap.start) & relation.symmetric
     said = between | (fronted & (copula | mutual) & (noise == 0))
@@ -89,28 +101,58 @@ def _count(occasions: Occasions, tokens: Array) -> Array:
     return np.bincount(occasions.between[0], tokens, len(occasions))
 
 
-def _noise(occasions: Occasions, relation: Relation, cue: Array) -> Array:
+def _so_far(occasions: Occasions, tokens: Array) -> Array:
+    """For each token between a pair, how many of these the gap has had up to and with it."""
+    occasion, running = occasions.between[0], np.cumsum(tokens)
+    return running - (running - tokens)[np.searchsorted(occasion, occasion)]
+
+
+def _noise(occasions: Occasions, relation: Relation, cue: Array, verb: Array, category_noun: Array) -> Array:
     """How much each occasion says beside the relation: one for a noun or a verb, two for another name."""
     stream, gap, (occasion, at, form) = occasions.index.stream, occasions.gap, occasions.between
-    count = partial(_count, occasions)
+    count, so_far = partial(_count, occasions), partial(_so_far, occasions)
+    is_noun, is_verb = stream.is_(at, *NOUNS), stream.is_(at, Tag.VERB, Tag.PAST, Tag.GERUND, Tag.SUFFIX)
+    after_cue = so_far(cue) > 0
 
-    # "Bordered by A to the north and B to the south": where there may be many, others of the same kind are no noise.
+    # "Bordered by A to the north and B to the south": where there may be many, others of the same kind are no noise,
+    # as long as the list goes on.
     many = np.where(occasions.flipped, not relation.inverse_functional, not relation.functional)
-    passed = (form == Slot.LIKE_SECOND) & many[occasion]
-    cues_so_far = np.cumsum(cue) - (np.cumsum(cue) - cue)[np.searchsorted(occasion, occasion)]
-    content = stream.is_(at, *NOUNS, Tag.VERB, Tag.PAST, Tag.GERUND, Tag.SUFFIX, Tag.RELATIVE) & ~cue & (form >= 0)
-    harmless = stream.is_(at, *NOUNS) & ((count(passed) > 0)[occasion] | stream.has(Mark.JOINED, at + 1))
-    noise = count(content & ~harmless) + 2 * count((form < 0) & ~(passed & (cues_so_far > 0)))
+    joins = stream.is_(at, Tag.COMMA, Tag.CONJUNCTION)
+    passed = (form == Slot.LIKE_SECOND) & many[occasion] & after_cue & (so_far(joins) < count(joins)[occasion])
+    passed &= (count(is_verb & after_cue & ~cue & (form >= 0)) == 0)[occasion]
+    harmless = is_noun & ((count(passed) > 0)[occasion] | stream.has(Mark.JOINED, at + 1))
+
+    # "Is a river that flows through", "was born and raised in", "on May 5 in", "through the countries of"
+    breaks = stream.is_(at, Tag.PREPOSITION, Tag.TO, Tag.COMMA, Tag.POSSESSIVE) | (is_verb & (form >= 0))
+    defined = stream.is_(gap.start, Tag.BE) & stream.says("a an", gap.start + 1) & (count(verb) > 0)
+    harmless |= defined[occasion] & ~after_cue & (count(breaks & ~after_cue) == 0)[occasion]
+    coupled = verb & stream.says("and", at + 1), verb & stream.says("and", at - 1)
+    harmless |= is_verb & (shifted(coupled[0], -2) | shifted(coupled[1], 2))
+    harmless |= stream.says(MONTHS, at) | (category_noun & after_cue & stream.says("of", at + 1))
+
+    content = (is_noun | is_verb | stream.is_(at, Tag.RELATIVE)) & ~cue & (form >= 0)
+    noise = count(content & ~harmless) + 2 * count((form < 0) & ~passed & ~harmless)
 
     # "A town in Peru borders Chile" is not about Peru, and "on the border between A and B" has arguments of its own.
     attached = stream.is_(gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE) | stream.says("which that", gap.start + 1)
     noise += 2 * (stream.is_(occasions.left, Tag.PREPOSITION, Tag.TO) & ~attached & (count(cue) > 0))
-    noise += 3 * count(stream.says("between", at)) * ("between" not in relation.template)
+    noise += 2 * _partial(occasions)
+    said = set(relation.template.lower().split())
+    noise += 3 * count(stream.says(" ".join(sorted(ELSEWHERE - said)), at))
 
     # What was so, where the phrase says that it is, may be so no longer.
-    if re.search(r"\b(is|are)\b", relation.template):
+    if said & {"is", "are"}:
         noise += 2 * (count(stream.says("was were became former old", at)) > 0)
     return noise
+
+
+def _partial(occasions: Occasions) -> Array:
+    """Whether an argument is a piece of something else: "an Indian language", "the Republic of Ireland"."""
+    stream, (start, end) = occasions.index.stream, occasions.first
+    sort = stream.says("a an", stream.skip(start - 1, Tag.ADJECTIVE, step=-1)) | stream.is_(end, Tag.PLURAL)
+    modifies = stream.has(Mark.JOINED, end) & stream.is_(end - 1, Tag.NAME) & stream.is_(end, *NOUNS) & sort
+    end = occasions.second.end
+    return modifies | (stream.is_(end - 1, Tag.NAME) & stream.says("of", end) & stream.is_(end + 1, Tag.NAME))
 
 
 def _in_order(occasions: Occasions, relation: Relation, verbs: Array) -> Array:
@@ -139,19 +181,20 @@ def _stem_numbers(index: Index) -> Array:
     return index.view(_word_stems).rank("dense").to_numpy().astype(np.int32)
 
 
-def _cues(index: Index, relation: Relation, ontology: Ontology) -> tuple[Array, Array]:
-    """Which words of the vocabulary are the relation's own, and which of those stand in its phrase as verbs."""
+def _cues(index: Index, relation: Relation, ontology: Ontology) -> Cues:
     words = re.findall(r"[^\W\d]+", re.sub(r"\{\w+\}", " ", relation.template).lower())
-    for category in ontology.categories:  # If the phrase says "city", "town" will do.
-        if category.name in (relation.domain, relation.range) and set(category.nouns) & set(words):
+    arguments = [each for each in ontology.categories if each.name in (relation.domain, relation.range)]
+    for category in arguments:  # If the phrase says "city", "town" will do.
+        if set(category.nouns) & set(words):
             words += [noun for noun in category.nouns if " " not in noun]
+    nouns = _stems(pl.Series([noun.split()[-1].lower() for category in arguments for noun in category.nouns]))
     described = describe(pl.Series([*words, *words_of(relation.name).split()], dtype=pl.String))
     tag = described["tag"].to_numpy()
     content = among(tag, *CONTENT)
     verb = among(tag, Tag.VERB, Tag.PAST) | ((tag == Tag.PLURAL) & described["verbal"].to_numpy())
     stems, known = _stems(described["lower"]), index.view(_word_stems)
     cues = content if content.any() else tag == Tag.PREPOSITION
-    return known.is_in(stems.filter(cues).implode()).to_numpy(), known.is_in(stems.filter(verb).implode()).to_numpy()
+    return Cues(*(known.is_in(some.implode()).to_numpy() for some in (stems.filter(cues), stems.filter(verb), nouns)))
 
 
 def _cite(lesson: RelationLesson, evidence: Array, rows: Array) -> Citations:

@@ -30,8 +30,12 @@ def read(lesson: CategoryLesson) -> Reading:
     chance = precision(lesson.index, lesson.category, lesson.examples, lesson.outsiders)
     own = view.members[lesson.subject]
     best = greatest(rows_of(own), chance[own.indices], len(lesson))
-    scores = np.where(best > NEUTRAL, logit(np.maximum(best, NEUTRAL)) - logit(NEUTRAL), np.nan)
-    return Reading(scores, cite=partial(_cite, lesson, view, chance))
+    return Reading(testimony(best), cite=partial(_cite, lesson, view, chance))
+
+
+def testimony(chance: Array) -> Array:
+    """Scores from the precision of each claim's best wrapper. A table speaks for a claim, or says nothing."""
+    return np.where(chance > NEUTRAL, logit(np.maximum(chance, NEUTRAL)) - logit(NEUTRAL), np.nan)
 
 
 def precision(index: Index, category: Category, examples: Array, outsiders: Array) -> Array:
