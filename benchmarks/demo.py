@@ -4,7 +4,6 @@ python -m benchmarks.demo
 """
 
 import csv
-import os
 import random
 import subprocess
 import sys
@@ -12,12 +11,12 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.tasks import MANAGE, nell
+from benchmarks.running import MANAGE, install, nell
 
 
 def main() -> None:
     with TemporaryDirectory() as home:
-        began, environment = time.monotonic(), os.environ | {"NELL_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
+        began, environment = time.monotonic(), install(Path(home))
         command = [sys.executable, str(MANAGE), "demo", "--no-serve"]
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as demo:
             for line in demo.stderr or ():

@@ -10,43 +10,21 @@ import argparse
 import os
 import random
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import django
 
 from benchmarks.publishing import ONTOLOGY
+from benchmarks.running import Cost, cost, here
 from learners.snapshot import concept_id
 
 TERMS = 50_000
-PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
-PEAK += "print(*resource.getrusage(resource.RUSAGE_CHILDREN)[:3])"
-"""A child's peak memory starts from its parent's, so a small process in between does the measuring."""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:6.1f} s {self.cpu:6.1f} CPU-s {self.megabytes:5.0f} MB"
-
-
-def cost(*command: object) -> Cost:
-    started = time.perf_counter()
-    user, system, peak = map(float, subprocess.check_output([sys.executable, "-c", PEAK, *map(str, command)]).split())
-    return Cost(time.perf_counter() - started, user + system, peak / 1024)
-
-
-def nell(*arguments: object) -> Cost:
-    return cost(sys.executable, Path(__file__).parents[1] / "manage.py", *arguments)
 
 
 def fill(size: int) -> None:
@@ -133,18 +111,18 @@ def measure(size: int, formats: list[str], folder: Path) -> None:
     install.prepare()
     updates.apply(Definition(ONTOLOGY))
     fill(size)
-    peers, ours = zip(*((own_dump(), nell("export")) for _ in range(3)), strict=True)
+    peers, ours = zip(*((own_dump(), here("export")) for _ in range(3)), strict=True)
     print(f"own dump {min(peers)}\ntsv      {min(ours)}")
     best, peer = min(ours), min(peers)
-    print(f"ratio    {best.seconds / peer.seconds:.2f} by the clock, {best.cpu / peer.cpu:.2f} by the client's CPU")
+    print(f"ratio    {best.wall / peer.wall:.2f} by the clock, {best.cpu / peer.cpu:.2f} by the client's CPU")
     for format in formats or list(exports.FORMATS)[1:]:
-        print(f"{format:8} {nell('export', '--format', format)}", flush=True)
+        print(f"{format:8} {here('export', '--format', format)}", flush=True)
     pages()
-    print(f"backup   {nell('backup', folder / 'nell.zip')}", flush=True)
-    print(f"restore  {nell('restore', folder / 'nell.zip', '--replace')}", flush=True)
+    print(f"backup   {here('backup', folder / 'nell.zip')}", flush=True)
+    print(f"restore  {here('restore', folder / 'nell.zip', '--replace')}", flush=True)
     terms = (f"T{n},Term {n},Synonym {n}|TRM{n},category{n % 24}\n" for n in range(TERMS))
     (folder / "terms.csv").write_text("".join(["id,name,synonyms,category\n", *terms]))
-    print(f"import of {TERMS:,} terms {nell('import', folder / 'terms.csv')}")
+    print(f"import of {TERMS:,} terms {here('import', folder / 'terms.csv')}")
 
 
 if __name__ == "__main__":
@@ -155,6 +133,6 @@ if __name__ == "__main__":
     if not shutil.which(shell := "psql" if os.environ.get("DATABASE_URL") else "sqlite3"):
         sys.exit(f"Install {shell} first.")
     with TemporaryDirectory() as scratch:
-        os.environ |= {"NELL_HOME": f"{scratch}/home", "DJANGO_SETTINGS_MODULE": "nellweb.settings"}
+        os.environ |= {"NELL_HOME": f"{scratch}/home", "NELL_STORE": "", "DJANGO_SETTINGS_MODULE": "nellweb.settings"}
         django.setup()
         measure(chosen.beliefs, chosen.formats, Path(scratch))

@@ -8,39 +8,17 @@ TASK is a folder with `ontology.yaml`, `corpus` and `answers.json.gz`, beside th
 import argparse
 import gzip
 import json
-import os
 import runpy
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
-MANAGE = Path(__file__).parent.parent / "manage.py"
+from benchmarks.running import MANAGE, install, nell
+
 COLUMNS = ("mean_precision", "precision", "yield", "p100", "weak", "believed")
-
-
-class Cost(NamedTuple):
-    cpu: float
-    wall: float
-    gigabytes: float
-    """Of the largest process."""
-
-    def __str__(self) -> str:
-        return f"{self.cpu:.0f} CPU-s, {self.wall:.0f} s, {self.gigabytes:.1f} GB"
-
-
-def nell(home: Path, *arguments: object) -> Cost:
-    """Run a command on an install of its own. Its cost includes its children's."""
-    began, environment = time.monotonic(), os.environ | {"NELL_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
-    process = subprocess.Popen([sys.executable, MANAGE, *map(str, arguments)], env=environment, stdout=sys.stderr)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"nell {arguments[0]} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, usage.ru_maxrss / 2**20)
 
 
 def scorer(task: Path) -> dict[str, Any]:
@@ -85,9 +63,7 @@ def main() -> None:
         nell(home, "ontology", "load", options.task / "ontology.yaml")
         adding = nell(home, "add", options.task / "corpus")
         learning = nell(home, "learn", *(f"--without={part}" for part in options.without))
-        status = subprocess.check_output(
-            [sys.executable, MANAGE, "status", "--json"], env=os.environ | {"NELL_HOME": str(home), "DATABASE_URL": ""}
-        )
+        status = subprocess.check_output([sys.executable, MANAGE, "status", "--json"], env=install(home))
         header("Predicates", "Mean precision", "Pooled", "Yield", "p100", "Weak", "Beliefs")
         for kind, part in score(home, options.task).items():
             row(kind, *(part["total"][column] for column in COLUMNS))

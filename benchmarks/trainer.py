@@ -20,7 +20,8 @@ from tempfile import TemporaryDirectory
 
 import django
 
-from benchmarks.tasks import answer_keys, nell, score
+from benchmarks.running import nell
+from benchmarks.tasks import answer_keys, score
 
 WAYS = ("none", "random", "queue")
 

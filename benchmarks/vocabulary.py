@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 
 import django
 
-from benchmarks.exports import TERMS, nell
+from benchmarks.exports import TERMS
+from benchmarks.running import here
 
 
 def invent(categories: list[str]) -> str:
@@ -47,12 +48,12 @@ def iterations(number: int) -> list[float]:
 def measure(ontology: str, corpus: str, folder: Path) -> None:
     from kb.models import Predicate
 
-    nell("ontology", "load", ontology)
-    nell("add", corpus)
+    here("ontology", "load", ontology)
+    here("add", corpus)
     before = iterations(5)
     categories = [category.name for category in Predicate.objects.all().ontology().categories]
     (folder / "terms.csv").write_text(invent(categories))
-    print(f"import: {nell('import', folder / 'terms.csv')}")
+    print(f"import: {here('import', folder / 'terms.csv')}")
     after = iterations(4)
     print(f"first iteration: {before[0]:.1f} CPU-s without, {after[0]:.1f} with")
     without, loaded = min(before[-2:]), min(after[-2:])

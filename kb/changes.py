@@ -5,15 +5,16 @@ the listing is among those events, so the mirror comes right. If the events can 
 the feed begins again.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from django.db.models import Max
 
 from kb import paging
 from kb.consistency import frozen
-from kb.exports.records import COLUMNS
+from kb.exports.records import COLUMNS, Row
 from kb.learning.housekeeping import DETAILED_ITERATIONS
 from kb.models import HELD, Belief, Change, Event, Predicate, State
 
@@ -25,18 +26,11 @@ _EVENT_COLUMNS = tuple("after" if column == "status" else column for column in C
 
 
 @dataclass(slots=True)
-class Update:
+class Update(Row):
     """`put` adds or replaces the belief with this predicate and these ids. `retract` removes it, if it is there."""
 
     action: Literal["put", "retract"]
     sequence: int
-    subject: str
-    predicate: str
-    object: str | None
-    confidence: float
-    status: str
-    subject_id: str
-    object_id: str | None
 
 
 class Position(NamedTuple):
@@ -76,7 +70,7 @@ def now() -> Position:
 def _listing(sequence: int, key: paging.Key | None, size: int) -> Feed:
     rows, last = paging.after(Belief.objects.held(), CLAIM_ORDER, key, size, COLUMNS)
     more = last is not None or sequence < State.get().sequence
-    return Feed([Update("put", sequence, *row) for row in rows], _position(sequence, listed=last), key is None, more)
+    return Feed([_update(row, sequence) for row in rows], _position(sequence, listed=last), key is None, more)
 
 
 def _events(position: Position, state: State, size: int) -> Feed:
@@ -86,7 +80,7 @@ def _events(position: Position, state: State, size: int) -> Feed:
     for change, number in changes[:CHANGES_AT_ONCE]:
         events = Event.objects.filter(change=change)
         rows, last = paging.after(events, ["id"], (event,), size - len(updates), _EVENT_COLUMNS)
-        updates += [Update("put" if row[4] in HELD else "retract", number or 0, *row) for row in rows]
+        updates += [_update(row, number or 0) for row in rows]
         if last:
             event = int(last[0] or 0)
             break
@@ -94,6 +88,11 @@ def _events(position: Position, state: State, size: int) -> Feed:
         if len(updates) == size:
             break
     return Feed(updates, _position(sequence, event), False, sequence < state.sequence)
+
+
+def _update(row: Sequence[Any], sequence: int) -> Update:
+    held = row[COLUMNS.index("status")] in HELD
+    return Update(*row, action="put" if held else "retract", sequence=sequence)  # type: ignore[misc]
 
 
 def _position(sequence: int, event: int = 0, listed: paging.Key | None = None) -> Position:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -66,7 +67,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
-    "ninja",
     "template_partials",
     "kb",
     "nellweb",
@@ -108,10 +108,12 @@ AXES_ENABLE_ADMIN = False
 # A wheel has templates/ and static/ inside this package, and a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+# The API's page of docs. As an installed app, django-ninja would be imported by every command and every job.
+_NINJA = Path(str(getattr(find_spec("ninja"), "origin", ""))).parent
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [_ASSETS / "templates", _NINJA / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -123,7 +125,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+STATICFILES_DIRS = [_ASSETS / "static", _NINJA / "static"]
 WHITENOISE_USE_FINDERS = True
 
 USE_I18N = False

@@ -15,7 +15,7 @@ from kb.models.beliefs import BeliefQuerySet
 
 ROWS_AT_ONCE = 20_000
 CHUNK_BYTES = 1 << 20
-PLAIN = pl.Schema({name: pl.Float64() if name == "confidence" else pl.String() for name in records.Row._fields})
+PLAIN = pl.Schema({name: pl.Float64() if name == "confidence" else pl.String() for name in records.FIELDS})
 FOR_REVIEW = pl.Schema(PLAIN | dict.fromkeys(["verdict", "sentence", "document", "url", "document_key"], pl.String()))
 
 
@@ -62,7 +62,7 @@ def _for_review(belief: records.BeliefRecord) -> tuple[Any, ...]:
     best = next(
         ((each.text, each.title, each.url, each.document) for each in belief.evidence), (belief.rule, "", "", "")
     )
-    cells = [getattr(belief, field) for field in records.Row._fields]
+    cells = [getattr(belief, field) for field in records.FIELDS]
     return (*cells, None, *(" ".join((text or "").split()) or None for text in best))
 
 

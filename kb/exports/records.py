@@ -1,8 +1,8 @@
 """Beliefs as plain records, the same in a JSON Lines export and in the API."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -15,7 +15,10 @@ EXPLAINED_AT_ONCE = 20_000
 """Each batch reads most shards of the corpus, so batches are as large as memory comfortably allows."""
 
 
-class Row(NamedTuple):
+@dataclass(slots=True)
+class Row:
+    """A belief's columns, with which every export, record and update begins."""
+
     subject: str
     predicate: str
     object: str | None
@@ -25,6 +28,7 @@ class Row(NamedTuple):
     object_id: str | None
 
 
+FIELDS = tuple(field.name for field in fields(Row))
 COLUMNS = ("subject__name", "predicate__name", "object__name", "confidence", "status", "subject_id", "object_id")
 """What to ask the database for, to fill a `Row`."""
 
@@ -75,14 +79,7 @@ class Reference:
 
 
 @dataclass(slots=True)
-class BeliefRecord:
-    subject: str
-    predicate: str
-    object: str | None
-    confidence: float
-    status: str
-    subject_id: str
-    object_id: str | None
+class BeliefRecord(Row):
     promoted: int | None
     scores: dict[str, float]
     evidence: list[Sentence]

@@ -5,12 +5,13 @@ from functools import wraps
 from typing import Any
 
 import msgspec
-from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseNotAllowed
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.shortcuts import render
 from django.urls import URLPattern, include, re_path
 from django.utils.cache import patch_cache_control
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
@@ -38,6 +39,14 @@ class Json(Parser, BaseRenderer):
         return msgspec.json.encode(data)
 
 
+class Docs(Swagger):
+    """From our own static files, where the library would turn to a CDN."""
+
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **arguments: Any) -> HttpResponse:
+        options = msgspec.json.encode(self.settings | {"url": self.get_openapi_url(api, arguments)}).decode()
+        return render(request, self.template, {"swagger_settings": options, "api": api})
+
+
 class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         return operation.view_func.__name__
@@ -58,7 +67,15 @@ class Api(NinjaAPI):
         return schema
 
 
-api = Api(title="NELL", version="1", description=DESCRIPTION, urls_namespace="api", parser=Json(), renderer=Json())
+api = Api(
+    title="NELL",
+    version="1",
+    description=DESCRIPTION,
+    urls_namespace="api",
+    parser=Json(),
+    renderer=Json(),
+    docs=Docs(),
+)
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, errors.answer)
 for subject in (beliefs, concepts, feeds, ontology, training, sources, learning):
