@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.tasks import nell, scorer
-from learners.corpus import stream
+from learners.corpus import loading
 from learners.corpus.store import Store
 
 CHUNKER = """
@@ -51,7 +51,7 @@ def _recall(task: Path, home: Path) -> float:
     fold, answers = scorer(task)["fold"], json.loads(gzip.decompress((task / "answers.json.gz").read_bytes()))
     (marker,) = home.glob("*/format")
     store = Store(marker.parent)
-    tokens = stream.load(store, store.shards())
+    tokens = loading.load(store, loading.live_documents(store, store.shards()))
     found = set(map(fold, tokens.texts(tokens.phrases).unique()))
     names = {name for group in answers["names"].values() for name in group}
     # The answers add singular forms that no annotator marked, such as "hemolysi". Only what the text says can count.

@@ -27,6 +27,18 @@ def ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
     return np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner], owner
 
 
+def blocks(size: int, most: int) -> list[slice]:
+    """Some positions in stretches, so that what is worked out for each stays small. There is always one."""
+    return [slice(start, min(start + most, size)) for start in range(0, max(size, 1), most)]
+
+
+def padded(values: Array, size: int) -> Array:
+    """A copy with rows of zeros added, up to a size."""
+    longer = np.zeros((size, *values.shape[1:]), values.dtype)
+    longer[: len(values)] = values
+    return longer
+
+
 def covered(size: int, starts: Array, ends: Array) -> Array:
     """Which of `size` positions lie in any of the ranges."""
     inside = np.zeros(size, bool)
@@ -34,9 +46,18 @@ def covered(size: int, starts: Array, ends: Array) -> Array:
     return inside
 
 
+def any_within(mask: Array, starts: Array, ends: Array) -> Array:
+    """Whether the mask holds anywhere in each range. Ranges are shorter than 256, so a count may wrap around."""
+    before = np.zeros(len(mask) + 1, np.uint8)
+    np.cumsum(mask.view(np.uint8), dtype=np.uint8, out=before[1:])
+    return before[ends] != before[starts]
+
+
 def last_true(mask: Array) -> Array:
     """For each position, the latest one up to it at which the mask holds, or zero."""
-    return np.maximum.accumulate(np.where(mask, np.arange(len(mask), dtype=np.int32), 0))
+    places = np.arange(len(mask), dtype=np.int32)
+    places *= mask
+    return np.maximum.accumulate(places, out=places)
 
 
 def distinct(values: Array) -> Array:
@@ -108,6 +129,12 @@ def tally(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | 
     """How often each row meets each column."""
     values = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32)
     return sparse.coo_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape).tocsr()
+
+
+def taller(matrix: Matrix, rows: int) -> Matrix:
+    """With empty rows added, up to a number."""
+    starts = np.pad(matrix.indptr, (0, rows - matrix.shape[0]), "edge")
+    return Matrix((matrix.data, matrix.indices, starts), shape=(rows, matrix.shape[1]))
 
 
 def rows_of(matrix: Matrix) -> Array:

@@ -1,17 +1,19 @@
 """One iteration: read, estimate the readers' accuracy, reason, decide jointly, and promote."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 
 import numpy as np
+import polars as pl
 from threadpoolctl import threadpool_limits
 
 from learners.arrays import Array
 from learners.collection import without_collection
 from learners.concepts.naming import Naming
-from learners.concepts.resolve import resolve
-from learners.corpus import directory, stream
 from learners.corpus.index import Index
 from learners.corpus.store import Store
+from learners.indexing import open_index
 from learners.integration.findings import findings
 from learners.integration.given import Given, take_given
 from learners.integration.joint import Field, infer, infer_with_rules
@@ -20,16 +22,22 @@ from learners.integration.reading import read_categories, read_relations, suppor
 from learners.outcome import Outcome
 from learners.rules.reasoning import Reasoning, reason
 from learners.snapshot import Snapshot
+from learners.views import meanings
 from learners.views.meanings import ModelUnavailable, name_vectors
 
 REPORTED = 0.85  # another system's surest claim is this probable
+
+Share = Callable[[list[str], Callable[[str], None]], AbstractContextManager[object]]
+"""Offers orders of names to other workers, which may `meanings.fill` them while the block lasts."""
 
 
 class Learner:
     """Iterates over one corpus, whose index it keeps for as long as people name the same things."""
 
-    def __init__(self, store: Store, shards: Sequence[str], hidden: Collection[str] = ()) -> None:
-        self.store, self.stream = store, stream.load(store, shards, hidden)
+    def __init__(
+        self, store: Store, shards: Sequence[str], hidden: Collection[str] = (), share: Share | None = None
+    ) -> None:
+        self.store, self._shards, self._hidden, self._share = store, shards, hidden, share
         self._indexed: tuple[Naming, Index] | None = None
         self._model_failure = ""
 
@@ -74,14 +82,25 @@ class Learner:
             notes=(f"{self._model_failure}, so NELL learns without it.",) if without != snapshot.without else (),
         )
 
+    @without_collection()
+    @threadpool_limits.wrap(1)
     def index(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Index:
         naming = Naming.of(snapshot)
         if self._indexed is None or self._indexed[0] != naming:
-            report("Finding concepts")
             self._indexed = None
-            self._indexed = naming, Index(self.store, self.stream, *resolve(self.stream, naming))
-            directory.write(self._indexed[1])
+            embedding = partial(self._embedding, snapshot, report)
+            self._indexed = naming, open_index(self.store, self._shards, self._hidden, naming, embedding, report)
         return self._indexed[1]
+
+    def _embedding(
+        self, snapshot: Snapshot, report: Callable[[str], None], names: pl.Series
+    ) -> AbstractContextManager[object]:
+        if self._share and "names" not in snapshot.without and not self._model_failure:
+            try:
+                return self._share(meanings.order(self.store, names), report)
+            except ModelUnavailable as error:
+                self._model_failure = str(error)
+        return nullcontext()
 
     def _unavailable(self, index: Index, snapshot: Snapshot, report: Callable[[str], None]) -> set[str]:
         if "names" not in snapshot.without and not self._model_failure:

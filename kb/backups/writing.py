@@ -18,7 +18,7 @@ from kb.consistency import frozen
 from kb.models import File, Job, Shard, Source
 from kb.sources import spool
 from kb.store import corpus_store
-from learners.corpus import store
+from learners.corpus import kept, store
 from learners.errors import InputError
 from learners.storage import DRAFT
 
@@ -80,6 +80,7 @@ def _copy_store(archive: ZipFile, last_attempt: bool) -> None:
     files = corpus_store().files
     waiting, shards = dict.fromkeys(_waiting()), dict.fromkeys(_shards())
     others = [name for name in files.names() if "/" in name and name not in waiting and not name.endswith(DRAFT)]
+    others = [name for name in others if not name.startswith(f"{kept.FOLDER}/")]  # It is large, and soon built again.
     for name in [*waiting, *shards, *others]:
         try:
             with files.fetched(name) as path:

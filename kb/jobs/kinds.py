@@ -25,5 +25,6 @@ KINDS = {
     "read": Kind("kb.sources.reading.read", "kb.sources.reading.give_up", patience=180),
     "index": Kind("kb.sources.indexing.index", "kb.sources.indexing.give_up", patience=1800),
     "compact": Kind("kb.sources.compaction.compact", patience=1800),
+    "embed": Kind("kb.learning.embedding.embed", patience=600),
     "iterate": Kind("kb.learning.iteration.iterate", "kb.learning.runs.fail", own_child=True),
 }

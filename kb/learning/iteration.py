@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from kb.jobs import leases
-from kb.learning import runs, snapshots
+from kb.learning import embedding, runs, snapshots
 from kb.learning.publishing import OutdatedError, publish
-from kb.models import Job, Run, Shard, State
+from kb.models import Change, Job, Run, Shard, State
+from kb.sources import compaction
 from kb.store import corpus_store
 from learners.iteration import Learner
 
@@ -37,6 +38,11 @@ def _learner(inputs: snapshots.Inputs, report: Callable[[str], None]) -> Learner
     corpus = inputs.shards, inputs.hidden
     if corpus not in _learners:
         _learners.clear()
-        report("Indexing the corpus")
-        _learners[corpus] = Learner(corpus_store(), inputs.shards, inputs.hidden)
+        _learners[corpus] = Learner(corpus_store(), *corpus, share=embedding.shared)
+    try:
+        _learners[corpus].index(inputs.snapshot, report)
+    finally:
+        # Text that was removed since the snapshot may have been compacted before its words were kept.
+        if Change.objects.filter(kind=Change.Kind.CORPUS, sequence__gt=inputs.sequence).exists():
+            compaction.erase_outdated_index()
     return _learners[corpus]

@@ -126,7 +126,7 @@ def _queue_iteration(run: Run) -> None:
 
 def _close(state: State, status: Run.Status) -> None:
     Run.objects.filter(status=Run.Status.OPEN).update(status=status)
-    Job.objects.open().filter(kind="iterate").update(status=Job.Status.CANCELLED)
+    Job.objects.open().filter(kind__in=("iterate", "embed")).update(status=Job.Status.CANCELLED)
     state.last_learned = state.sequence
 
 

@@ -34,7 +34,19 @@ def compact(job: Job, report: Callable[[str], None]) -> None:
     while shards := _untidy_shards():
         report("Rewriting shards")
         _rewrite(job, shards)
+    erase_outdated_index()
     _clear_strays(job)
+
+
+def erase_outdated_index() -> None:
+    """The index that the store keeps goes if it has the words of a removed document."""
+    from learners.corpus import kept
+
+    store = corpus_store()
+    if keys := kept.documents(store):
+        keys.difference_update(Document.objects.filter(hidden=False).values_list("key", flat=True).iterator())
+    if keys:
+        kept.erase(store)
 
 
 def _untidy_shards() -> list[str]:

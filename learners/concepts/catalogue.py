@@ -33,13 +33,13 @@ class Mentions:
     def spans(self) -> Spans:
         return Spans(self.start, self.end)
 
-    def take(self, which: Array) -> "Mentions":
+    def take(self, which: Array | slice) -> "Mentions":
         return Mentions(*(column[which] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    """A row a concept, in order of name and sense."""
+    """A row a concept, in order of name and sense. Those that recent text adds come after the rest."""
 
     ids: list[str]
     name: pl.Series
@@ -55,7 +55,7 @@ class Catalogue:
     lead: Array
     """The concept that modifies its last word: "cisplatin" for "cisplatin therapy". Or -1."""
     aliases: pl.DataFrame
-    """Each `name` by which the corpus mentions a `concept`, with its `count`, and whether it is `merged` for good."""
+    """Each `name` that the corpus uses for a `concept`, with its `count` and `key`, and if it is `merged` for good."""
     typed: Mapping[str, list[int]]
     """For names that people gave, the concepts that the corpus means by them, commonest first."""
 
@@ -84,7 +84,8 @@ class Catalogue:
 
     def records(self, rows: Array) -> list[Concept]:
         names: dict[int, dict[str, bool]] = {row: {} for row in rows.tolist()}
-        for name, row, _, merged in self.aliases.filter(pl.col("concept").is_in(rows)).iter_rows():
+        aliases = self.aliases.filter(pl.col("concept").is_in(rows))
+        for name, row, merged in aliases.select("name", "concept", "merged").iter_rows():
             names[row][name] = merged
         concepts = []
         for row, name, sense in zip(rows.tolist(), self.name.gather(rows), self.sense.gather(rows), strict=True):

@@ -7,6 +7,7 @@ import polars as pl
 
 from learners.arrays import Array, best_of, count_pairs
 from learners.concepts.catalogue import Catalogue
+from learners.concepts.known import Known
 from learners.concepts.names import Names
 from learners.concepts.naming import Typed
 from learners.concepts.senses import Senses
@@ -36,15 +37,40 @@ class Things(NamedTuple):
         """Each thing's name."""
         return np.append(np.arange(len(self.names)), self.senses.name)
 
+    @property
+    def fresh(self) -> Array:
+        """Which mentions are no repeats."""
+        stream = self.names.chunks.stream
+        return stream.fresh[stream.sentence[self.names.spans.start]]
 
-def catalogue(things: Things, typed: Typed, topical: Array) -> tuple[Catalogue, Array]:
-    """The catalogue, and each thing's row in it or -1. `topical` are the things that documents are about."""
-    names, thing, founder = things.names, things.of_mention, things.founder
-    stream = names.chunks.stream
-    fresh = stream.fresh[stream.sentence[names.spans.start]]
-    count, alone = (np.bincount(thing[counted], minlength=len(founder)) for counted in (fresh, fresh & names.alone))
-    kept = _worth_keeping(names, thing, count)
+    def count(self, mentions: Array) -> Array:
+        return np.bincount(self.of_mention[mentions], minlength=len(self.names) + len(self.senses.name))
+
+
+def worth_keeping(things: Things, typed: Typed, topical: Array, known: Known, least: int) -> tuple[Array, int]:
+    """Which things are kept, and the weight, no less than `least`, that one must pass if nothing vouches for it.
+
+    `topical` are the things that documents are about.
+    """
+    names, thing, count = things.names, things.of_mention, things.count(things.fresh)
+    definitions = names.definitions
+    defined = np.isin(names.spans.end - 1, definitions.thing[definitions.wording != Wording.TITLE])
+    kept = np.bincount(thing[defined & names.firm[names.name]], minlength=len(count)) > 0
+    room = max(MOST_UNDEFINED, len(names.chunks.stream.word) // WORDS_A_CONCEPT)
+    weight = count * np.append(np.where(names.firm, 2, 1), np.full(len(count) - len(names), 2))
+    rest = np.sort(weight[~kept])[::-1]
+    least = max(least, int(rest[room]) if len(rest) > room else 0)
+    kept |= weight > least
     kept[topical] = kept[thing[np.isin(names.name, list(typed.name_of.values()))]] = True
+    kept[thing[known.concept[names.name] >= 0]] = True
+    return kept, least
+
+
+def catalogue(things: Things, typed: Typed, kept: Array, counted: Array) -> tuple[Catalogue, Array]:
+    """The catalogue, and each thing's row in it or -1. `counted` says which documents' mentions count."""
+    names, thing, founder = things.names, things.of_mention, things.founder
+    fresh = things.fresh & counted[names.document]
+    count, alone = things.count(fresh), things.count(fresh & names.alone)
 
     text = _spellings(names, things.topics)
     table = _identified(things, typed, np.flatnonzero(kept), text)
@@ -69,21 +95,11 @@ def catalogue(things: Things, typed: Typed, topical: Array) -> tuple[Catalogue, 
         firm=of_founder(names.firm, True),
         base=of_founder(base, -1),
         lead=of_founder(lead, -1),
-        aliases=pl.DataFrame({"name": text.gather(alias), "concept": aliased, "count": times, "merged": merged}),
+        aliases=pl.DataFrame(
+            {"name": text.gather(alias), "concept": aliased, "count": times, "merged": merged, "key": names.keys[alias]}
+        ),
         typed=_typed_meanings(typed.name_of, alias, aliased, times),
     ), row
-
-
-def _worth_keeping(names: Names, concept: Array, count: Array) -> Array:
-    stream, definitions = names.chunks.stream, names.definitions
-    defined = (
-        np.isin(names.spans.end - 1, definitions.thing[definitions.wording != Wording.TITLE]) & names.firm[names.name]
-    )
-    kept = np.bincount(concept[defined], minlength=len(count)) > 0
-    room = max(MOST_UNDEFINED, len(stream.word) // WORDS_A_CONCEPT)
-    weight = count * np.append(np.where(names.firm, 2, 1), np.full(len(count) - len(names), 2))
-    rest = np.sort(weight[~kept])[::-1]
-    return kept | (weight > (rest[room] if len(rest) > room else 0))
 
 
 def _spellings(names: Names, topics: Topics) -> pl.Series:

@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from learners.arrays import Array, distinct, find, shifted
+from learners.arrays import Array, any_within, distinct, encode, find, shifted
+from learners.concepts.known import Known
 from learners.corpus.chunks import Chunks, find_chunks
 from learners.corpus.definitions import Definitions, Wording, find_definitions
 from learners.corpus.keys import name_keys
@@ -35,6 +36,8 @@ class Names:
     firm: Array
     given: Array
     """By a person, a title or an abbreviation."""
+    documents: Array
+    """In how many the name's words stand as a phrase."""
     spans: Spans
     name: Array
     """Each mention's name."""
@@ -68,22 +71,21 @@ class Names:
         return find(self.keys, name_keys(self.chunks.stream, spans))
 
 
-def find_names(stream: Stream, topics: Topics, given: Spans) -> Names:
+def find_names(stream: Stream, topics: Topics, given: Spans, known: Known) -> Names:
     """`given` are the mentions of names that people typed, and of terms that the text abbreviates."""
     clear = without_overlaps(len(stream.tag), stream.phrases, topics.said)
     given = given.take(without_overlaps(len(stream.tag), given, topics.said))
     spans = Spans.join(stream.phrases.take(clear), topics.said, given)
     vouched = distinct(name_keys(stream, Spans.join(topics.said, topics.titled, given)))
-    key = name_keys(stream, spans)
-    keys = distinct(np.append(key, vouched))
-    name = find(keys, key)
-    is_given = find(vouched, keys) >= 0
+    keys, name = encode(np.append(name_keys(stream, spans), vouched))
+    name = name[: len(spans.start)]
+    known = known.of(keys)
+    is_known, is_given = known.keys != 0, (find(vouched, keys) >= 0) | known.given
 
-    breaks = np.cumsum(stream.mark & Mark.JOINED.value == 0, dtype=np.int32)
-    linked = breaks[spans.end - 1] != breaks[spans.start]
+    linked = any_within(stream.mark & Mark.JOINED.value == 0, spans.start + 1, spans.end)
     proper = stream.is_(spans.end - 1, Tag.NAME)
-    documents = _documents(stream, spans, name, len(keys))
-    holds = is_given[name] | ~linked
+    documents = _documents(stream, spans, name, len(keys)) + known.documents
+    holds = (is_given | is_known)[name] | ~linked
     holds[linked] |= _holds_together(stream, spans.take(linked), documents[name[linked]], documents, keys)
     holds &= is_given[name] | ~_has_title(stream, spans)
     spans, name, linked, proper = spans.take(holds), name[holds], linked[holds], proper[holds]
@@ -108,6 +110,7 @@ def find_names(stream: Stream, topics: Topics, given: Spans) -> Names:
     free = anywhere(proper | (opens & (heads | technical)))
     kept = (
         is_given
+        | is_known
         | (free & (anywhere(proper | single) | (headed >= 2)))
         | anywhere(heads & opens & defined[spans.end - 1])
     )
@@ -118,6 +121,7 @@ def find_names(stream: Stream, topics: Topics, given: Spans) -> Names:
     is_proper = np.bincount(name, np.where(proper, 1, -1), len(keys)) > 0
     firm = (
         is_given
+        | known.firm
         | anywhere(single | _bonded(stream, spans, name, headed, describes))
         | (is_proper & anywhere(~linked | firm_link))
     )
@@ -127,7 +131,9 @@ def find_names(stream: Stream, topics: Topics, given: Spans) -> Names:
     mentions = kept[name] & ~classified & ~_inside(len(stream.tag), spans, firm[name] & kept[name])
     name = (np.cumsum(kept, dtype=np.int32) - 1)[name[mentions]]
     alone = (heads & opens)[mentions]
-    return Names(keys[kept], firm[kept], is_given[kept], spans.take(mentions), name, alone, chunks, definitions)
+    return Names(
+        keys[kept], firm[kept], is_given[kept], documents[kept], spans.take(mentions), name, alone, chunks, definitions
+    )
 
 
 def _documents(stream: Stream, spans: Spans, name: Array, size: int) -> Array:
@@ -158,19 +164,14 @@ def _holds_together(stream: Stream, linked: Spans, seen: Array, documents: Array
 
 def _has_title(stream: Stream, spans: Spans) -> Array:
     """ "President Barack Obama" and "Mr Johnson" are mentions of what follows the title."""
-    titles = np.cumsum(
-        stream.vocabulary.listed(TITLES)[stream.word] & shifted(stream.tag == Tag.NAME, 1), dtype=np.int32
-    )
-    return titles[spans.end - 2] > titles[spans.start - 1]
+    titles = stream.vocabulary.listed(TITLES)[stream.word] & shifted(stream.tag == Tag.NAME, 1)
+    return any_within(titles, spans.start, spans.end - 1)
 
 
 def _describing_words(stream: Stream) -> Array:
     """Adjectives that describe and do not classify: "severe" and "long", but not "renal"."""
-    uses = np.bincount(stream.word, minlength=len(stream.vocabulary))
-    grades = among(stream.tag, Tag.BE, Tag.ADVERB) | stream.vocabulary.listed("more most less")[stream.word]
-    graded = np.bincount(stream.word[shifted(grades, -1)], minlength=len(uses))
     return (
-        (graded > PREDICATIVE * uses)
+        (stream.counts.graded > PREDICATIVE * stream.counts.uses)
         & among(stream.vocabulary["tag"], Tag.ADJECTIVE, Tag.PAST)
         & stream.vocabulary.matching(r"^\p{Ll}")
     )
@@ -179,7 +180,7 @@ def _describing_words(stream: Stream) -> Array:
 def _bonded(stream: Stream, spans: Spans, name: Array, documents: Array, describes: Array) -> Array:
     """Mentions of phrases whose first word mostly serves this phrase: "myocardial infarction"."""
     first = stream.word[spans.start]
-    uses = np.bincount(stream.lemmas.folded[stream.word])[stream.lemmas.folded[first]]
+    uses = np.bincount(stream.lemmas.folded, stream.counts.uses)[stream.lemmas.folded[first]]
     bond = np.bincount(name, minlength=len(documents))[name] / uses
     return (documents[name] >= BONDED_DOCUMENTS) & (bond >= BOND * np.where(describes[first], 3, 1))
 
@@ -188,4 +189,4 @@ def _inside(size: int, spans: Spans, firm: Array) -> Array:
     """Which spans lie inside a longer, firm one."""
     reach = np.zeros(size, np.int32)
     np.maximum.at(reach, spans.start[firm], spans.end[firm])
-    return (reach[spans.start] > spans.end) | (np.maximum.accumulate(reach)[spans.start - 1] >= spans.end)
+    return (reach[spans.start] > spans.end) | (np.maximum.accumulate(reach, out=reach)[spans.start - 1] >= spans.end)

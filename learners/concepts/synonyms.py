@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learners.arrays import Array, best_of, count_pairs, distinct, encode, find, lookup, paired, unpaired
+from learners.concepts.known import Known
 from learners.concepts.names import Names
 from learners.corpus.abbreviations import Abbreviations
 from learners.corpus.keys import name_keys
@@ -46,16 +47,23 @@ class Synonyms(NamedTuple):
     """For each mention, the canonical name that it stands for."""
 
 
-def find_synonyms(names: Names, topics: Topics, abbreviations: Abbreviations, same: Array, apart: Array) -> Synonyms:
-    """`same` and `apart` are people's word on pairs of names. In `same`, the second merges into the first."""
+def find_synonyms(
+    names: Names, topics: Topics, abbreviations: Abbreviations, same: Array, apart: Array, known: Known
+) -> Synonyms:
+    """`same` and `apart` are people's word on pairs of names. In `same`, the second merges into the first.
+
+    A name that is `known` to mean a concept merges as it did before, and no further.
+    """
     stream = names.chunks.stream
     said, titled = names.of(topics.said), names.of(topics.titled)
     is_topic = np.bincount(titled[np.isin(topics.said.end - 1, names.definitions.thing)], minlength=len(names)) > 0
     forbidden = distinct(np.append(paired(*apart.T), paired(*apart.T[::-1])))
-    canonical = np.arange(len(names))
+    settled, before = known.concept >= 0, find(names.keys, known.canonical)
+    canonical = np.where(settled & (before >= 0), before, np.arange(len(names)))
 
     def merge(source: Array, target: Array) -> None:
         allowed = (target >= 0) & (canonical[source] == source) & (find(forbidden, paired(source, target)) < 0)
+        allowed &= ~settled[source]
         source, target = source[allowed], canonical[target[allowed]]
         moves = np.zeros(len(names), bool)
         moves[source] = True
@@ -185,8 +193,7 @@ def _initials(names: Names, canonical: Array) -> tuple[Array, Array]:
 
 def _ordinary_words(stream: Stream) -> Array:
     """Which words are common nouns or adjectives, even with a capital: "Highway", "North", "French"."""
-    vocabulary = stream.vocabulary
-    uses = np.bincount(stream.word, minlength=len(vocabulary))
+    vocabulary, uses = stream.vocabulary, stream.counts.uses
     small = vocabulary.ids(vocabulary.described["lower"])
     return vocabulary["known"] & ((uses[small] > COMMON_WORD * uses) | (vocabulary["tag"] == Tag.ADJECTIVE))
 
@@ -243,7 +250,7 @@ def _short_forms(
         options.append((document[found], shorter[name[found]], name[found]))
     links = Links(*(np.concatenate(column) for column in zip(*options, strict=True)))
 
-    slots, slot = np.unique(paired(links.document, links.short), return_inverse=True)
+    slots, slot = encode(paired(links.document, links.short))
     topic = lookup(topical.document, topical.long, links.document) == links.long
     accompanied = np.bincount(unpaired(slots)[1], minlength=len(names)) >= ACCOMPANIED_BY_TOPIC * spread
     return links.take(topic | ((np.bincount(slot)[slot] == 1) & accompanied[links.short])), dominant

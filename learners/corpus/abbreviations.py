@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.arrays import distinct, find, ranges
+from learners.arrays import any_within, distinct, find, ranges
 from learners.corpus.keys import LONGEST_NAME
 from learners.corpus.lexicon import CONTENT, Tag
 from learners.corpus.parse import Mark
@@ -38,11 +38,9 @@ def find_abbreviations(stream: Stream) -> Abbreviations:
         reach = min(len(letters) + 3, 2 * len(letters), LONGEST_NAME)
         first = max(stop - reach, stream.opens[stream.sentence[short]] + 1)
         sizes[number] = _words_abbreviated(letters, [lower[word] for word in stream.word[first:stop]])
-    punctuated = np.cumsum(stream.tag >= Tag.COMMA, dtype=np.int32)
     good = (sizes > 0) & stream.is_(end - sizes, *CONTENT) & stream.is_(end - 1, *CONTENT)
-    good &= (punctuated[end - 1] == punctuated[end - sizes]) & (
-        stream.width[at] < stream.start[at] - stream.start[end - sizes] - 4
-    )
+    good &= ~any_within(stream.tag >= Tag.COMMA, end - sizes + 1, end)
+    good &= stream.width[at] < stream.start[at] - stream.start[end - sizes] - 4
     return Abbreviations(Spans(at, at + 1).take(good), Spans(end - sizes, end).take(good))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from learners.arrays import Array, covered, ranges, shifted
+from learners.arrays import Array, any_within, covered, last_true, ranges, shifted
 from learners.corpus.lexicon import Tag
 from learners.corpus.parse import Mark
 from learners.corpus.phrases import Spans
@@ -26,10 +26,11 @@ class Chunks:
     @cached_property
     def at(self) -> Array:
         """Each token's chunk, or -1."""
-        chunk = np.full(len(self.stream.tag), -1, np.int32)
-        places, owner = ranges(self.start, self.end - self.start)
-        chunk[places] = owner
-        return chunk
+        steps, numbers = np.zeros(len(self.stream.tag), np.int32), np.arange(1, len(self) + 1, dtype=np.int32)
+        steps[self.start] = numbers
+        steps[self.end] -= numbers
+        steps[0] -= 1
+        return np.cumsum(steps, out=steps)
 
     @cached_property
     def before(self) -> Array:
@@ -54,14 +55,14 @@ class Chunks:
         )
         linked = ((comma & (gap == 1)) | closed) & alike & ~acts
         linked &= ~(shifted(linked & closed, -1) & ~closed)
-        group = np.cumsum(~shifted(linked, -1)) - 1
+        group = np.cumsum(~shifted(linked, -1), dtype=np.int32) - 1
         is_list = (np.bincount(group, linked & closed) > 0) | (np.bincount(group) >= SHORTEST_BARE_LIST)
-        return np.where(is_list[group], np.flatnonzero(~shifted(linked, -1))[group], np.arange(len(group)))
+        return np.where(is_list[group], last_true(~shifted(linked, -1)), np.arange(len(group), dtype=np.int32))
 
     @cached_property
     def last(self) -> Array:
         """The last chunk of each chunk's list."""
-        return np.searchsorted(self.first, self.first, side="right") - 1
+        return self.first + (np.bincount(self.first).astype(np.int32) - 1)[self.first]
 
     def items(self, chunks: Array) -> tuple[Array, Array]:
         """Every item of the lists that some chunks stand in, and which of those chunks brought it."""
@@ -70,11 +71,11 @@ class Chunks:
 
 def find_chunks(stream: Stream, phrases: Spans, wholes: Spans) -> Chunks:
     """Runs of nouns that end in a phrase, joined where a name that is read whole spans several."""
-    size = len(stream.tag)
-    bound = covered(size, wholes.start + 1, wholes.end)
-    joined = (stream.mark & Mark.JOINED.value != 0) | bound
-    starts = np.flatnonzero(~joined)
-    run = np.searchsorted(starts, phrases.start, side="right") - 1
-    end = np.zeros(len(starts), np.int32)
-    np.maximum.at(end, run, np.minimum(phrases.end, np.append(starts, size)[run + 1]))
-    return Chunks(stream, starts[end > 0].astype(np.int32), end[end > 0])
+    opens = (stream.mark & Mark.JOINED.value == 0) & ~covered(len(stream.tag), wholes.start + 1, wholes.end)
+    start = last_true(opens)[phrases.start]
+    # A phrase that goes on past its run counts up to the end of the run.
+    end, beyond = phrases.end.copy(), np.flatnonzero(any_within(opens, phrases.start + 1, phrases.end))
+    inner, owner = ranges(phrases.start[beyond] + 1, (phrases.end - phrases.start)[beyond] - 1)
+    np.minimum.at(end, beyond[owner[opens[inner]]], inner[opens[inner]].astype(end.dtype))
+    first = np.flatnonzero(np.diff(start, prepend=np.int32(-1)))  # Phrases come in order.
+    return Chunks(stream, start[first], np.maximum.reduceat(end, first))

@@ -19,6 +19,8 @@ from learners.views.lists import lists
 
 SENTENCES = 8  # of each concept
 ROWS_A_GROUP = 8192  # a look-up reads one or two
+_MAIN, _RECENT = "directory", "directory/recent"
+_PARTS = ("names", "sentences", "kinds", "lists")
 
 
 class Entry(NamedTuple):
@@ -50,7 +52,7 @@ def sentences(store: Store, concept: str) -> list[Sighting]:
     """Some sentences that mention a concept, given by its id."""
     if (sightings := _scan(store, "sentences")) is None:
         return []
-    found = sightings.filter(pl.col("concept") == concept).drop("concept").collect()
+    found = sightings.filter(pl.col("concept") == concept).drop("concept").head(SENTENCES).collect()
     return [
         Sighting(key, Span(opens, closes), Span(start, end)) for key, opens, closes, start, end in found.iter_rows()
     ]
@@ -81,7 +83,26 @@ def suggest(store: Store, nouns: Sequence[str] = (), seeds: Sequence[str] = (), 
 
 
 def write(index: Index) -> None:
-    concepts, stream = index.concepts, index.stream
+    """Of an extended index, only what the recent text adds is written, beside the rest."""
+    files, folder = index.store.files, _RECENT if index.earlier else _MAIN
+    files.delete(files.names(_RECENT))
+    for part, frame in _frames(index).items():
+        files.write_table(f"{folder}/{part}.parquet", frame, compression="lz4", row_group_size=ROWS_A_GROUP)
+
+
+def update(index: Index) -> None:
+    """For an index that the store kept, and whose directory it has unless that was erased."""
+    files = index.store.files
+    files.delete(files.names(_RECENT))
+    if not all(files.exists(f"{_MAIN}/{part}.parquet") for part in _PARTS):
+        write(index.earlier or index)
+    if index.earlier:
+        write(index)
+
+
+def _frames(index: Index) -> dict[str, pl.DataFrame]:
+    concepts, stream, earlier = index.concepts, index.stream, index.earlier
+    done, aliased = (len(earlier.mentions), len(earlier.concepts.aliases)) if earlier else (0, 0)
     entries = pl.DataFrame(
         {
             "concept": pl.Series(concepts.ids, dtype=pl.String),
@@ -90,13 +111,13 @@ def write(index: Index) -> None:
             "mentions": concepts.count.astype(np.int64),
         }
     ).with_row_index("row")
-    aliases = concepts.aliases.select(row=pl.col("concept").cast(pl.UInt32), folded=_fold(concepts.aliases["name"]))
+    aliases = concepts.aliases[aliased:]
+    aliases = aliases.select(row=pl.col("concept").cast(pl.UInt32), folded=_fold(aliases["name"]))
 
-    told = np.flatnonzero(
-        ~index.mentions.anaphor & stream.fresh[index.mentions.sentence] & (stream.start[index.mentions.start] >= 0)
-    )
-    about = index.topic[stream.document[index.mentions.sentence[told]]] == index.mentions.concept[told]
-    shown = index.mentions.take(told[rank_within(index.mentions.concept[told], about) < SENTENCES])
+    mentions = index.mentions.take(slice(done, None))
+    told = np.flatnonzero(~mentions.anaphor & stream.fresh[mentions.sentence] & (stream.start[mentions.start] >= 0))
+    about = index.topic[stream.document[mentions.sentence[told]]] == mentions.concept[told]
+    shown = mentions.take(told[rank_within(mentions.concept[told], about) < SENTENCES])
     opens = stream.opens[shown.sentence]
     sightings = {
         "concept": entries["concept"].gather(shown.concept),
@@ -107,27 +128,25 @@ def write(index: Index) -> None:
         "end": stream.start[shown.end - 1] + stream.width[shown.end - 1],
     }
     strength, members = index.view(kinds).strength, index.view(lists).members
-    frames = {
-        "names": aliases.unique().join(entries, on="row").sort("folded"),
-        "sentences": pl.DataFrame(sightings).sort("concept", maintain_order=True),
-        "kinds": pl.DataFrame(
-            {
-                "kind": index.view(kinds).text.str.to_lowercase().gather(strength.indices),
-                "row": rows_of(strength).astype(np.uint32),
-                "strength": strength.data,
-            }
-        ).sort("kind"),
-        "lists": pl.DataFrame({"row": rows_of(members).astype(np.uint32), "list": members.indices}),
+    defined = {
+        "kind": index.view(kinds).text.str.to_lowercase().gather(strength.indices),
+        "row": rows_of(strength).astype(np.uint32),
+        "strength": strength.data,
     }
-    for part, frame in frames.items():
-        index.store.files.write_table(
-            f"directory/{part}.parquet", frame, compression="lz4", row_group_size=ROWS_A_GROUP
-        )
+    listed = pl.DataFrame({"row": rows_of(members).astype(np.uint32), "list": members.indices})
+    recent_lists = index.view(lists).list[index.view(lists).mention >= done]
+    frames = (
+        aliases.unique().join(entries, on="row").sort("folded"),
+        pl.DataFrame(sightings).sort("concept", maintain_order=True),
+        pl.DataFrame(defined).filter(pl.col("row") >= (len(earlier) if earlier else 0)).sort("kind"),
+        listed.filter(pl.col("list").is_in(recent_lists)),
+    )
+    return dict(zip(_PARTS, frames, strict=True))
 
 
 def _scan(store: Store, part: str) -> pl.LazyFrame | None:
-    name = f"directory/{part}.parquet"
-    return store.files.scan_table(name) if store.files.exists(name) else None
+    names = [name for folder in (_MAIN, _RECENT) if store.files.exists(name := f"{folder}/{part}.parquet")]
+    return pl.concat([store.files.scan_table(name) for name in names]) if names else None
 
 
 def _fold(names: pl.Series) -> pl.Series:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from learners.arrays import Array, best_of, rank_within
+from learners.arrays import Array, paired, rank_within
 from learners.concepts.catalogue import Catalogue, Mentions
 from learners.corpus.chunks import Chunks
 from learners.corpus.definitions import Definitions
@@ -31,40 +31,56 @@ class Index:
     definitions: Definitions
     topic: Array
     """The concept that each document is about, or -1."""
-    _views: dict[object, Any] = field(default_factory=dict)
+    earlier: "Index | None" = None
+    """The index that this one extends by recent text. Its tokens, mentions and concepts come first here."""
+    views: dict[object, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.concepts)
 
+    def __bool__(self) -> bool:
+        return True
+
     def view(self, build: Callable[["Index"], View]) -> View:
         """What a function derives from the index, made once and shared by all who ask."""
         with _BUILDING:
-            if build not in self._views:
-                self._views[build] = build(self)
-        return self._views[build]
+            if build not in self.views:
+                self.views[build] = build(self)
+        return self.views[build]
 
-    @cached_property
+    @property
     def prose(self) -> Array:
-        """The mentions in running text, not counting repeats, tables, or a title that only names its topic."""
-        stream, mentions = self.stream, self.mentions
-        bare_title = (stream.start[mentions.start] < 0) & (self.topic[stream.document[mentions.sentence]] >= 0)
-        return np.flatnonzero(stream.fresh[mentions.sentence] & ~stream.has(Mark.CELL, mentions.start) & ~bare_title)
+        return self.view(prose)
 
-    @cached_property
+    @property
     def sample(self) -> Array:
-        """Mentions in prose, a fair and bounded number of each concept."""
-        # Documents stand in order of their hashes, so the first mentions come from documents drawn by lot.
-        mentions, prose = self.mentions, self.prose
-        repeat = rank_within(
-            mentions.concept[prose].astype(np.int64) << 32 | self.stream.document[mentions.sentence[prose]]
-        )
-        return prose[rank_within(mentions.concept[prose], -(repeat // 8)) < MOST_MENTIONS]
+        return self.view(sample)
 
     @cached_property
     def principal(self) -> Array:
         """By its last token, the longest mention that ends there; -1 elsewhere."""
-        mentions = self.mentions
-        longest = best_of(mentions.end, -mentions.start)
-        at = np.full(len(self.stream.word), -1, np.int32)
-        at[mentions.end[longest] - 1] = longest
+        mentions, at = self.mentions, np.full(len(self.stream.word), -1, np.int32)
+        at[mentions.end[::-1] - 1] = np.arange(len(mentions), dtype=np.int32)[
+            ::-1
+        ]  # The first to start has the last word.
         return at
+
+
+def prose(index: Index) -> Array:
+    """The mentions in running text, not counting repeats, tables, or a title that only names its topic."""
+    stream, done = index.stream, len(index.earlier.mentions) if index.earlier else 0
+    start, sentence = index.mentions.start[done:], index.mentions.sentence[done:]
+    bare_title = (stream.start[start] < 0) & (index.topic[stream.document[sentence]] >= 0)
+    found = done + np.flatnonzero(stream.fresh[sentence] & ~stream.has(Mark.CELL, start) & ~bare_title)
+    return np.concatenate([index.earlier.prose if index.earlier else found[:0], found], dtype=np.int32)
+
+
+def sample(index: Index) -> Array:
+    """Mentions in prose, a fair and bounded number of each concept."""
+    # Documents stand in order of their hashes, so the first mentions come from documents drawn by lot.
+    mentions, taken = index.mentions, index.earlier.sample if index.earlier else index.prose[:0]
+    offered = index.prose[len(index.earlier.prose) if index.earlier else 0 :]
+    concept = mentions.concept[offered]
+    repeat = rank_within(paired(concept, index.stream.document[mentions.sentence[offered]]))
+    room = MOST_MENTIONS - np.bincount(mentions.concept[taken], minlength=len(index))
+    return np.append(taken, offered[rank_within(concept, -(repeat // 8)) < room[concept]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array
+from learners.arrays import Array, distinct, encode
 from learners.corpus.lexicon import Tag, among
 from learners.corpus.tokens import Vocabulary
 
@@ -48,24 +48,47 @@ def singulars(words: pl.Series) -> list[pl.Series]:
     return [words.replace(_IRREGULAR), *(words.str.replace(ending, stem) for ending, stem in _PLURALS)]
 
 
-def lemmatize(vocabulary: Vocabulary, counts: Array) -> Lemmas:
-    """A plural takes the commonest singular that the corpus itself uses, so "foxes" never becomes "foxe"."""
-    unaccented = plain(vocabulary.words)
-    lower = unaccented.str.to_lowercase()
-    forms = Vocabulary(pl.concat([unaccented, lower]).unique().sort())
-    exact, folded = forms.ids(unaccented), forms.ids(lower)
+def lemmatize(vocabulary: Vocabulary, counts: Array, earlier: Lemmas | None = None) -> Lemmas:
+    """A plural takes the commonest singular that the corpus itself uses, so "foxes" never becomes "foxe".
+
+    `earlier` are the lemmas of the vocabulary's first words, which stay as they are.
+    """
+    none = np.zeros(0, np.int32)
+    earlier = earlier or Lemmas(Vocabulary(), none, none, none, none)
+    unaccented = plain(vocabulary.words[len(earlier.plain) :])
+    spellings = pl.concat([unaccented, unaccented.str.to_lowercase()])
+    forms = earlier.forms.extended(spellings)
+    exact, folded = np.split(forms.ids(spellings), 2)
+    exact = np.append(earlier.plain, exact)
     used = np.bincount(exact, counts, len(forms))
 
-    plural = np.flatnonzero((forms["tag"] == Tag.PLURAL) | (~forms["known"] & forms.matching("ae$")))
-    plural = plural[~forms.words.gather(plural).str.contains("ics$").to_numpy() | ~forms["known"][plural]]
-    singular, best = np.arange(len(forms), dtype=np.int32), used[plural] * RAREST_SINGULAR
-    nominal = among(forms["tag"], Tag.NOUN, Tag.VERB, Tag.GERUND, Tag.ADJECTIVE, Tag.PLURAL)
-    for guess in singulars(forms.words.gather(plural)):
-        found = forms.ids(guess)
-        merit = used[found] + np.where(
-            forms["known"][found] & (forms["tag"][found] == Tag.NOUN), used[plural] * RAREST_SINGULAR + 0.5, 0
-        )
-        better = (found >= 0) & (found != plural) & nominal[found] & (merit > best)
-        singular[plural[better]], best[better] = found[better], merit[better]
+    singular = np.arange(len(forms), dtype=np.int32)
+    wanted = distinct(folded)
+    singular[wanted] = _singular_forms(forms, wanted, used)
+    singular[earlier.folded] = earlier.singular
+    folded = np.append(earlier.folded, folded)
     hashes = np.random.default_rng(0).integers(0, 2**64, len(forms), dtype=np.uint64)
     return Lemmas(forms, exact, folded, singular[folded], hashes)
+
+
+def _singular_forms(forms: Vocabulary, wanted: Array, used: Array) -> Array:
+    asked = Vocabulary(forms.words.gather(wanted))
+    is_plural = (asked["tag"] == Tag.PLURAL) | (~asked["known"] & asked.matching("ae$"))
+    is_plural &= ~(asked.matching("ics$") & asked["known"])
+    plural = wanted[is_plural]
+
+    guesses = forms.ids(pl.concat(singulars(forms.words.gather(plural))))
+    found, guess = encode(np.maximum(guesses, 0))
+    options = Vocabulary(forms.words.gather(found))
+    nominal = among(options["tag"], Tag.NOUN, Tag.VERB, Tag.GERUND, Tag.ADJECTIVE, Tag.PLURAL)
+    noun = options["known"] & (options["tag"] == Tag.NOUN)
+
+    chosen, best = plural.copy(), used[plural] * RAREST_SINGULAR
+    for option in np.split(guess, 1 + len(_PLURALS)):
+        form = found[option]
+        merit = used[form] + np.where(noun[option], used[plural] * RAREST_SINGULAR + 0.5, 0)
+        better = (form > 0) & (form != plural) & nominal[option] & (merit > best)
+        chosen[better], best[better] = form[better], merit[better]
+    singular = wanted.copy()
+    singular[is_plural] = chosen
+    return singular

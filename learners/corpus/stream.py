@@ -1,30 +1,41 @@
-"""The live shards as one stream of tokens, the same however the documents were sharded."""
+"""The corpus as one stream of tokens, each a few numbers."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, best_of, encode, ranges, shifted
+from learners.arrays import Array, ranges
 from learners.corpus.document import Span
-from learners.corpus.lemmas import Lemmas, lemmatize
+from learners.corpus.lemmas import Lemmas
 from learners.corpus.lexicon import Tag, among
-from learners.corpus.parse import Cells, Mark
+from learners.corpus.parse import Mark
 from learners.corpus.phrases import Spans
-from learners.corpus.store import Store
 from learners.corpus.tokens import Vocabulary
 
 PADDING = 64  # START tokens after the last sentence, so that looking ahead or behind never leaves the arrays
-_COLUMNS = {"word": np.int32, "tag": np.uint8, "mark": np.uint8, "start": np.int32, "width": np.int32}
+COLUMNS = {"word": np.int32, "tag": np.uint8, "mark": np.uint8, "start": np.int32, "width": np.int32}
+
+
+class Counts(NamedTuple):
+    """For each word of the vocabulary, how often the whole corpus has it."""
+
+    uses: Array
+    sure: Array
+    """By itself, in a case that is no guess."""
+    graded: Array
+    """After the likes of "is", "very" and "more"."""
 
 
 @dataclass(frozen=True)
 class Stream:
-    """Tokens as `Parsed` lays them out, with documents in order of key and words in alphabetical order."""
+    """Tokens as `Parsed` lays them out."""
 
     vocabulary: Vocabulary
+    lemmas: Lemmas
+    counts: Counts
     word: Array
     tag: Array
     mark: Array
@@ -36,6 +47,10 @@ class Stream:
     keys: list[str]
     sizes: Array
     """Each document's number of tokens."""
+    wording: Array
+    """A hash of each sentence."""
+    fresh: Array
+    """Which sentences are the first of their wording."""
 
     @cached_property
     def opens(self) -> Array:
@@ -45,7 +60,7 @@ class Stream:
     @cached_property
     def sentence(self) -> Array:
         """Each token's sentence."""
-        return np.minimum(np.cumsum(self.tag == Tag.START, dtype=np.int32), len(self.opens)) - 1
+        return np.repeat(np.arange(len(self.opens), dtype=np.int32), np.diff(self.opens, append=len(self.tag)))
 
     @cached_property
     def document(self) -> Array:
@@ -58,32 +73,10 @@ class Stream:
         return {key: number for number, key in enumerate(self.keys)}
 
     @cached_property
-    def lemmas(self) -> Lemmas:
-        return lemmatize(self.vocabulary, np.bincount(self.word, minlength=len(self.vocabulary)))
-
-    @cached_property
-    def fresh(self) -> Array:
-        """Which sentences are the first of their wording. A pronoun means something else under each title."""
-        words = self.lemmas.hashes[self.lemmas.folded][self.word]
-        wording = np.add.reduceat(words * (shifted(words, 1) | np.uint64(1)), self.opens)
-        first = np.searchsorted(self.document, self.document)
-        opener = self.word[self.opens + 1]
-        relative = self.vocabulary.listed("it he she they its his her their this")[opener]
-        relative |= (
-            self.vocabulary.listed("the")[opener]
-            & (self.tag[self.opens + 2] == Tag.NOUN)
-            & (self.tag[self.opens + 3] == Tag.BE)
-        )
-        relative &= self.start[self.opens[first]] < 0
-        fresh = np.zeros(len(wording), bool)
-        fresh[best_of(encode(wording + relative * wording[first] * np.uint64(3))[1])] = True
-        return fresh
-
-    @cached_property
     def rarity(self) -> Array:
         """For each singular form, how much it tells of a passage: the log of one over its frequency."""
-        uses = np.bincount(self.lemmas.singular[self.word], minlength=len(self.lemmas.forms))
-        return np.log1p(len(self.word) / (200 * np.maximum(uses, 1))).astype(np.float32)
+        uses = np.bincount(self.lemmas.singular, self.counts.uses, len(self.lemmas.forms))
+        return np.log1p(uses.sum() / (200 * np.maximum(uses, 1))).astype(np.float32)
 
     def has(self, mark: Mark, at: Array) -> Array:
         return self.mark[at] & mark.value != 0
@@ -132,62 +125,26 @@ class Stream:
         stop = np.where(end > start, self.start[end - 1] + self.width[end - 1], self.start[start])
         return list(map(Span, self.start[start].tolist(), stop.tolist()))
 
-
-def load(store: Store, shards: Sequence[str], hidden: Collection[str] = ()) -> Stream:
-    words = [store.scan(shard, "words").collect()["word"] for shard in shards]
-    every = pl.concat([pl.Series([""]), *words]).unique()
-    vocabulary = Vocabulary(pl.concat([every, every.str.to_lowercase()]).unique().sort())
-    sizes = [store.scan(shard, "sizes").collect().with_columns(shard=number) for number, shard in enumerate(shards)]
-    listed = pl.concat(sizes or [pl.DataFrame(schema={"key": pl.String, "tokens": pl.Int64, "shard": pl.Int32})])
-    live = listed.filter(~pl.col("key").is_in(list(hidden))).unique("key", keep="first").sort("key")
-    live = live.with_columns(place=pl.col("tokens").cum_sum() - pl.col("tokens"))
-
-    total = int(live["tokens"].sum()) + PADDING
-    columns = {name: np.zeros(total, kind) for name, kind in _COLUMNS.items()}
-    packed = [np.zeros(0, np.int64)]
-    cells = [pl.DataFrame(schema=dict.fromkeys(Cells._fields, pl.Int64) | {"heading": pl.String})]
-    for number, shard in enumerate(shards):
-        placed = sizes[number].join(live, on=("key", "shard"), how="left", maintain_order="left")
-        place, owner = ranges(placed["place"].fill_null(0).to_numpy(), placed["tokens"].to_numpy())
-        kept = placed["place"].is_not_null().to_numpy()[owner]
-        tokens = store.scan(shard, "tokens").with_columns(start=pl.col("step").cum_sum()).collect()
-        tokens = tokens.with_columns(word=vocabulary.ids(words[number])[tokens["word"].to_numpy()])
-        for name, column in columns.items():
-            column[place[kept]] = tokens[name].to_numpy()[kept]
-        step, length = (column.to_numpy() for column in store.scan(shard, "phrases").collect())
-        first = np.cumsum(step)
-        packed.append((place[first] * 16 + length)[kept[first]])
-        found = store.scan(shard, "cells").collect()
-        opens = found["opens"].to_numpy()
-        cells.append(
-            found.with_columns(opens=place[opens])
-            .filter(kept[opens])
-            .with_columns(table=pl.col("opens").min().over("table"))
+    def take(self, documents: Array) -> "Stream":
+        """Some documents as a stream of their own, less their tables. It knows all that this one knows of words."""
+        sizes, first = self.sizes[documents], (np.cumsum(self.sizes) - self.sizes)[documents]
+        at = np.append(ranges(first, sizes)[0], np.arange(-PADDING, 0))
+        sentences = np.append(_between(self.opens, first, first + sizes)[0], -1)
+        phrases, owner = _between(self.phrases.start, first, first + sizes)
+        moved = (np.cumsum(sizes) - sizes - first).astype(np.int32)[owner]
+        return replace(
+            self,
+            **{name: getattr(self, name)[at] for name in COLUMNS},
+            phrases=Spans(*(side[phrases] + moved for side in self.phrases)),
+            cells=self.cells.clear(),
+            keys=[self.keys[document] for document in documents.tolist()],
+            sizes=sizes,
+            wording=self.wording[sentences],
+            fresh=self.fresh[sentences],
         )
 
-    _settle_case(vocabulary, columns["word"], columns["tag"], columns["mark"])
-    start, length = np.divmod(np.sort(np.concatenate(packed)), 16)
-    nominal = among(columns["tag"][start + length - 1], Tag.NOUN, Tag.PLURAL, Tag.NAME, Tag.SYMBOL)
-    phrases = Spans(start[nominal].astype(np.int32), (start + length)[nominal].astype(np.int32))
-    return Stream(
-        vocabulary,
-        **columns,
-        phrases=phrases,
-        cells=pl.concat(cells).sort("opens"),
-        keys=live["key"].to_list(),
-        sizes=live["tokens"].to_numpy(),
-    )
 
-
-def _settle_case(vocabulary: Vocabulary, word: Array, tag: Array, mark: Array) -> None:
-    """Take the capital off a guessed name that the corpus mostly writes without one: "Aspirin causes ulcers"."""
-    name, guessed = tag == Tag.NAME, mark & Mark.GUESSED.value != 0
-    alone = ~(name & (shifted(name, 1) | shifted(name, -1)))
-    counts = np.bincount(word[alone & ~guessed], minlength=len(vocabulary))
-    lower = vocabulary.ids(vocabulary.described["lower"])
-    at = np.flatnonzero(name & guessed & alone)
-    at = at[counts[lower[word[at]]] > counts[word[at]]]
-    word[at] = lower[word[at]]
-    plain = vocabulary["tag"][word[at]]
-    modifies = (plain == Tag.ADJECTIVE) & (vocabulary["known"][word[at]] | (mark[at + 1] & Mark.JOINED.value != 0))
-    tag[at] = np.where(modifies | among(plain, Tag.PLURAL, Tag.ADVERB, Tag.NUMBER), plain, Tag.NOUN)
+def _between(places: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Those of some places, in order, that lie in the ranges; and the range of each."""
+    first, after = (np.searchsorted(places, bound.astype(places.dtype)) for bound in (starts, ends))
+    return ranges(first, after - first)

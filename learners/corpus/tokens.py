@@ -1,13 +1,13 @@
 """Text to tokens: one regular expression finds them, and all else is decided once for each distinct word."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, ranges
+from learners.arrays import Array, find, ranges
 from learners.corpus import lexicon
 
 ABBREVIATIONS = (
@@ -30,9 +30,9 @@ LONGEST_WORD = 100  # anything longer is a hash or a gene sequence, and is cut t
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Distinct words in order, with what the lexicon says of each."""
+    """Distinct words, with what the lexicon says of each."""
 
-    words: pl.Series
+    words: pl.Series = field(default_factory=lambda: pl.Series([""]))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -64,12 +64,16 @@ class Vocabulary:
 
     def ids(self, words: pl.Series) -> Array:
         """Each word's place, or -1."""
-        places = words.cast(self._enum, strict=False).to_physical()
-        return places.cast(pl.Int32).fill_null(-1).to_numpy()
+        return find(self._hashes, words.hash().to_numpy())
+
+    def extended(self, words: pl.Series) -> "Vocabulary":
+        """These words keep their places, and the new ones follow in alphabetical order."""
+        words = words.unique()
+        return Vocabulary(pl.concat([self.words, words.filter(self.ids(words) < 0).sort()], rechunk=True))
 
     @cached_property
-    def _enum(self) -> pl.Enum:
-        return pl.Enum(self.words)
+    def _hashes(self) -> Array:
+        return self.words.hash().to_numpy()
 
 
 @dataclass(frozen=True)

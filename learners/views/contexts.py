@@ -1,14 +1,17 @@
 """The words beside each concept's mentions, as patterns such as "mayor of _"."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
-from learners.arrays import Array, Matrix, distinct, find, tally
+from learners.arrays import Array, Matrix, distinct, find, taller, tally
+from learners.concepts.catalogue import Mentions
 from learners.corpus.index import Index
 from learners.corpus.keys import STEP
 from learners.corpus.lexicon import Tag
+from learners.corpus.phrases import Spans
 from learners.corpus.stream import Stream
 
 SHAPES = ((1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (0, 3), (1, 1))  # words to the left and to the right
@@ -22,9 +25,10 @@ class Contexts:
     pattern: Array
     """For each shape and each mention of the index's sample, its pattern or -1."""
     shape: Array
+    key: Array
     left: Array
     right: Array
-    """For each pattern: its shape, and where the blank starts and ends in one example."""
+    """For each pattern: its shape, a hash of its words, and where the blank starts and ends in one example."""
 
     def text(self, stream: Stream, pattern: int) -> str:
         before, after = SHAPES[self.shape[pattern]]
@@ -51,37 +55,56 @@ def _shown(stream: Stream, tokens: range) -> list[str]:
 
 
 def contexts(index: Index) -> Contexts:
-    stream, chunks = index.stream, index.chunks
-    mentions = index.mentions.take(index.sample)
-    # A phrase's head stands where the whole phrase does: "severe hypertension" is a context for "hypertension".
-    whole = (mentions.chunk >= 0) & (np.append(chunks.end, 0)[mentions.chunk] == mentions.end)
-    left = np.where(whole, np.minimum(np.append(chunks.start, 0)[mentions.chunk], mentions.start), mentions.start)
-    right = mentions.end
+    """Recent text is counted by the patterns that the earlier text has, and brings none of its own."""
+    earlier = index.earlier.view(contexts) if index.earlier else None
+    counted = earlier.pattern.shape[1] if earlier else 0
+    mentions = index.mentions.take(index.sample[counted:])
+    blanks = _blanks(index, mentions)
+    pattern = np.empty((len(SHAPES), len(index.sample)), np.int32)
+    counts, found, total = [], [], 0
+    for number, (key, fits) in enumerate(_keys(index.stream, mentions, blanks)):
+        shared = earlier.key[earlier.shape == number] if earlier else _shared(key[fits], mentions.concept[fits])
+        own = np.where(fits, find(shared, key), -1)
+        seen = np.flatnonzero(own >= 0)
+        pattern[number, counted:] = np.where(own >= 0, own + total, -1)
+        counts.append(tally(mentions.concept[seen], own[seen], (len(index), len(shared))))
+        total += len(shared)
+        if not earlier:
+            example = np.zeros(len(shared), int)
+            example[own[seen]] = seen
+            found.append((np.full(len(shared), number, np.int8), shared, *blanks.take(example)))
+    added = sparse.hstack(counts, format="csr")
+    if not earlier:
+        return Contexts(added, pattern, *(np.concatenate(column) for column in zip(*found, strict=True)))
+    pattern[:, :counted] = earlier.pattern
+    return replace(earlier, counts=taller(earlier.counts, len(index)) + added, pattern=pattern)
+
+
+def _blanks(index: Index, mentions: Mentions) -> Spans:
+    """A phrase's head stands where the whole phrase does: "severe hypertension" is a context for "hypertension"."""
+    start, chunked = mentions.start.copy(), np.flatnonzero(mentions.chunk >= 0)
+    whole = chunked[index.chunks.end[mentions.chunk[chunked]] == mentions.end[chunked]]
+    start[whole] = np.minimum(index.chunks.start[mentions.chunk[whole]], start[whole])
+    return Spans(start, mentions.end)
+
+
+def _keys(stream: Stream, mentions: Mentions, blanks: Spans) -> Iterator[tuple[Array, Array]]:
+    """For each shape: forty bits for the words around each blank, and whether they keep to one sentence."""
     usable = ~stream.says("its his her", mentions.start)
     hashes = stream.lemmas.hashes[stream.lemmas.folded]
     hashes[stream.vocabulary["tag"] == Tag.NUMBER] = 1
-
-    blocks, found, total = [], [], 0
-    for number, (before, after) in enumerate(SHAPES):
-        key, fits = np.zeros(len(left), np.uint64), usable.copy()
-        for at, inner in [(left - step, step < before) for step in range(1, before + 1)] + [
-            (right + step, step < after - 1) for step in range(after)
+    for before, after in SHAPES:
+        key, fits = np.zeros(len(usable), np.uint64), usable.copy()
+        for at, inner in [(blanks.start - step, step < before) for step in range(1, before + 1)] + [
+            (blanks.end + step, step < after - 1) for step in range(after)
         ]:
-            key = (key + hashes[stream.word[at]]) * STEP
+            key += hashes[stream.word[at]]
+            key *= STEP
             if inner:
                 fits &= ~stream.is_(at, Tag.START, Tag.STOP)
-        key >>= np.uint64(24)
-        holders = distinct((key << np.uint64(24) | mentions.concept.astype(np.uint64))[fits]) >> np.uint64(24)
-        shared = distinct(
-            holders[FEWEST_CONCEPTS - 1 :][holders[FEWEST_CONCEPTS - 1 :] == holders[: 1 - FEWEST_CONCEPTS]]
-        )
-        pattern = np.where(fits, find(shared, key), -1)
-        example = np.zeros(len(shared), int)
-        example[pattern[pattern >= 0]] = np.flatnonzero(pattern >= 0)
-        blocks.append(np.where(pattern >= 0, pattern + total, -1).astype(np.int32))
-        found.append((np.full(len(shared), number), left[example], right[example]))
-        total += len(shared)
-    patterns = np.stack(blocks)
-    seen = patterns >= 0
-    counts = tally(np.broadcast_to(mentions.concept, patterns.shape)[seen], patterns[seen], (len(index), total))
-    return Contexts(counts, patterns, *(np.concatenate(column) for column in zip(*found, strict=True)))
+        yield key >> np.uint64(24), fits
+
+
+def _shared(key: Array, concept: Array) -> Array:
+    holders = distinct(key << np.uint64(24) | concept.astype(np.uint64)) >> np.uint64(24)
+    return distinct(holders[FEWEST_CONCEPTS - 1 :][holders[FEWEST_CONCEPTS - 1 :] == holders[: 1 - FEWEST_CONCEPTS]])

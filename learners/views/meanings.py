@@ -1,16 +1,18 @@
 """What a pretrained model makes of each name, by itself.
 
-The quantised model's output depends a little on the batch that a name shares. So batches are made from the names
-alone, in order, never from shards or workers; and a name keeps the vector that it first got, in the store.
+The quantised model's output depends a little on the batch that a name shares. So the names that lack a vector are cut,
+in order, into slices of one size, whichever workers then embed them; and a name keeps the vector that it first got.
 """
 
+from contextlib import suppress
 from functools import cache
+from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, unit_rows
+from learners.arrays import Array, blocks, unit_rows
 from learners.cores import across_cores
 from learners.corpus.index import Index
 from learners.corpus.store import Store
@@ -20,12 +22,15 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-FILE = "vectors/names.parquet"
+FOLDER = "vectors"
 DIMENSIONS = 384
 KEPT = 192
+SLICE = 8192  # names; about two seconds' work
+MOST_FILES = 64  # more are merged into one
 BATCH = 256
 LONGEST = 12  # word pieces
 _SCALE = 400  # no component of a unit vector of this size passes 127 / 400
+_SCHEMA = pl.Schema({"text": pl.String(), "vector": pl.Array(pl.Int8, DIMENSIONS)})
 
 
 class ModelUnavailable(Exception):
@@ -38,31 +43,78 @@ def name_vectors(index: Index) -> Array:
     sample = vectors[:: 1 + len(vectors) // 50_000] / np.float32(_SCALE)
     middle = sample.sum(axis=0) / max(len(sample), 1)
     directions = np.linalg.eigh((sample - middle).T @ (sample - middle))[1][:, -KEPT:]
-    blocks = np.array_split(vectors, 1 + len(vectors) // 20_000)
-    return np.concatenate([(block / np.float32(_SCALE) - middle) @ directions for block in blocks])
+    reduced = np.empty((len(vectors), KEPT), np.float32)
+    for rows in blocks(len(vectors), 10_000):
+        reduced[rows] = (vectors[rows] / np.float32(_SCALE) - middle) @ directions
+    return reduced
 
 
 def embed(store: Store, texts: pl.Series) -> Array:
     """The store keeps the vectors of these texts and no others, so a removed document leaves no name behind."""
-    asked = texts.str.to_lowercase().to_frame("text")
-    schema = pl.Schema({"text": pl.String(), "vector": pl.Array(pl.Int8, DIMENSIONS)})
-    kept = store.files.read_table(FILE) if store.files.exists(FILE) else schema.to_frame()
-    known, new = kept.join(asked, on="text", how="semi"), asked.unique().join(kept, on="text", how="anti").sort("text")
-    if len(new):
-        known = pl.concat([known, new.with_columns(vector=_run(new["text"].to_list()))])
-    if len(new) or len(known) != len(kept):
-        store.files.write_table(FILE, known, compression="uncompressed")
-    vectors = asked.join(known, on="text", how="left", maintain_order="left")["vector"]
-    return vectors.to_numpy()
+    asked, names = texts.str.to_lowercase(), store.files.names(FOLDER)
+    known = _kept(store, names)
+    if slices := _slices(asked, known["text"]):
+        _model()
+        known = pl.concat([known, *across_cores(lambda texts: _embed_and_keep(store, texts), slices)])
+    known = known.with_row_index("row")
+    rows = asked.to_frame("text").join(
+        known.select("text", "row").unique("text", keep="first"), on="text", how="left", maintain_order="left"
+    )["row"]
+    if rows.n_unique() < len(known) or len(names) > MOST_FILES:
+        used = known[rows.unique().sort()].drop("row")
+        merged = _keep(store, used)
+        store.files.delete(name for name in store.files.names(FOLDER) if name != merged)
+    store.files.delete(name for name in names if not name.endswith(".parquet"))
+    return known["vector"].gather(rows).to_numpy()
+
+
+def order(store: Store, texts: pl.Series) -> list[str]:
+    """Put in the store the slices that `embed` would have to do, for any process to `fill`. Returns their names."""
+    slices = _slices(texts.str.to_lowercase(), _kept(store, store.files.names(FOLDER), "text")["text"])
+    if len(slices) < 2:
+        return []
+    _model()
+    for texts in slices:
+        store.files.write_table(f"{_name(texts)}.order", texts.to_frame("text"))
+    return [f"{_name(texts)}.order" for texts in slices]
+
+
+def fill(store: Store, order: str) -> None:
+    """What cannot be done here is left for `embed`, which says why."""
+    with suppress(FileNotFoundError, ModelUnavailable):
+        _embed_and_keep(store, store.files.read_table(order)["text"])
+        store.files.delete([order])
+
+
+def _kept(store: Store, names: list[str], columns: str = "*") -> pl.DataFrame:
+    tables = [store.files.scan_table(name) for name in names if name.endswith(".parquet")]
+    return pl.concat([_SCHEMA.to_frame(eager=False), *tables]).select(columns).collect()
+
+
+def _slices(asked: pl.Series, known: pl.Series) -> list[pl.Series]:
+    new = asked.filter(~asked.is_in(known.implode())).unique().sort()
+    return [new[start : start + SLICE] for start in range(0, len(new), SLICE)]
+
+
+def _name(texts: pl.Series) -> str:
+    return f"{FOLDER}/{blake2b(texts.str.join(chr(0)).item().encode(), digest_size=10).hexdigest()}"
+
+
+def _embed_and_keep(store: Store, texts: pl.Series) -> pl.DataFrame:
+    table = pl.DataFrame({"text": texts, "vector": _run(texts.to_list())}, _SCHEMA)
+    _keep(store, table)
+    return table
+
+
+def _keep(store: Store, table: pl.DataFrame) -> str:
+    name = f"{_name(table['text'])}.parquet"
+    store.files.write_table(name, table, compression="uncompressed", statistics=False)
+    return name
 
 
 def _run(texts: list[str]) -> Array:
     tokenizer, session = _model()
-    pieces = [
-        encoding.ids
-        for at in range(0, len(texts), 10_000)
-        for encoding in tokenizer.encode_batch_fast(texts[at : at + 10_000])
-    ]
+    pieces = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
     lengths = np.array([len(ids) for ids in pieces])
     groups = [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
     batches = [batch for alike in groups for batch in np.array_split(alike, -(-len(alike) // BATCH))]
@@ -72,7 +124,7 @@ def _run(texts: list[str]) -> Array:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return np.clip(np.round(unit_rows(session.run(None, feed)[0].mean(axis=1)) * _SCALE), -127, 127).astype(np.int8)
 
-    return np.concatenate(across_cores(run, batches))[np.argsort(np.concatenate(batches))]
+    return np.concatenate([run(batch) for batch in batches])[np.argsort(np.concatenate(batches))]
 
 
 @cache

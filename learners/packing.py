@@ -1,0 +1,58 @@
+"""Typed records of large arrays, as one file that is mapped into memory and not read.
+
+The arrays come first, as they lie in memory. Then comes the record in MessagePack, with the place of each array, and
+last the place of the record. The types are the reader's to give, so nothing in a file is ever run.
+"""
+
+import io
+import mmap
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from learners.arrays import Array, Matrix
+
+ALIGNMENT = 64
+Record = TypeVar("Record")
+
+
+def pack(record: object, file: BinaryIO) -> None:
+    def place(values: Array) -> tuple[int, str, tuple[int, ...]]:
+        file.write(bytes(-file.tell() % ALIGNMENT))
+        start = file.tell()
+        file.write(np.ascontiguousarray(values).reshape(-1).view(np.uint8).data)
+        return start, values.dtype.str, values.shape
+
+    def encode(value: Any) -> object:
+        if isinstance(value, Matrix):
+            return [place(part) for part in (value.data, value.indices, value.indptr)], value.shape
+        if isinstance(value, pl.Series | pl.DataFrame):
+            # The newer layout of strings may carry along the bytes of rows that were filtered out.
+            table = pl.DataFrame(value).write_ipc(None, compat_level=pl.CompatLevel.oldest())
+            return place(np.frombuffer(table.getbuffer(), np.uint8))
+        return place(value)
+
+    content = msgspec.msgpack.encode(record, enc_hook=encode)
+    file.write(content + file.tell().to_bytes(8, "little"))
+
+
+def unpack(path: Path, kind: type[Record]) -> Record:
+    """The record outlives its file. Only the parts that are used take memory, which processes on one host share."""
+    with path.open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+
+    def array(start: int, dtype: str, shape: list[int]) -> Array:
+        return np.ndarray(shape, dtype, mapped, start)
+
+    def decode(wanted: type, value: Any) -> object:
+        if wanted is Matrix:
+            return Matrix(tuple(array(*part) for part in value[0]), shape=tuple(value[1]))
+        if wanted in (pl.Series, pl.DataFrame):
+            table = pl.read_ipc(io.BytesIO(array(*value).data)).rechunk()
+            return table.to_series() if wanted is pl.Series else table
+        return array(*value)
+
+    return msgspec.msgpack.decode(mapped[int.from_bytes(mapped[-8:], "little") : -8], type=kind, dec_hook=decode)
