@@ -83,7 +83,7 @@ class Bench:
         header("Workers", "`add`, s", "`learn`, s", "The beliefs are SQLite's")
         for workers in (1, 2):
             with _deployment(self.scratch / f"workers-{workers}", workers) as urls:
-                jobs.append(job := self._job(f"workers-{workers}", self._all, **urls))
+                jobs.append(job := self._job(f"workers-{workers}", self._all, 0, **urls))
                 row(workers, f"{job.adding.wall:.1f}", f"{job.learning.wall:.1f}", job.beliefs(**urls) == expected)
         one, two = jobs
         adding, learning = one.adding.wall / two.adding.wall, one.learning.wall / two.learning.wall

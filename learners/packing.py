@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, TypeVar
 import msgspec
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from learners.arrays import Array, Matrix
 
@@ -27,7 +28,7 @@ def pack(record: object, file: BinaryIO) -> None:
         return start, values.dtype.str, values.shape
 
     def encode(value: Any) -> object:
-        if isinstance(value, Matrix):
+        if sparse.issparse(value):
             return [place(part) for part in (value.data, value.indices, value.indptr)], value.shape
         if isinstance(value, pl.Series | pl.DataFrame):
             # The newer layout of strings may carry along the bytes of rows that were filtered out.

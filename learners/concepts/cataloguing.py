@@ -43,7 +43,7 @@ class Things(NamedTuple):
         stream = self.names.chunks.stream
         return stream.fresh[stream.sentence[self.names.spans.start]]
 
-    def count(self, mentions: Array) -> Array:
+    def tally(self, mentions: Array) -> Array:
         return np.bincount(self.of_mention[mentions], minlength=len(self.names) + len(self.senses.name))
 
 
@@ -52,7 +52,7 @@ def worth_keeping(things: Things, typed: Typed, topical: Array, known: Known, le
 
     `topical` are the things that documents are about.
     """
-    names, thing, count = things.names, things.of_mention, things.count(things.fresh)
+    names, thing, count = things.names, things.of_mention, things.tally(things.fresh)
     definitions = names.definitions
     defined = np.isin(names.spans.end - 1, definitions.thing[definitions.wording != Wording.TITLE])
     kept = np.bincount(thing[defined & names.firm[names.name]], minlength=len(count)) > 0
@@ -70,7 +70,7 @@ def catalogue(things: Things, typed: Typed, kept: Array, counted: Array) -> tupl
     """The catalogue, and each thing's row in it or -1. `counted` says which documents' mentions count."""
     names, thing, founder = things.names, things.of_mention, things.founder
     fresh = things.fresh & counted[names.document]
-    count, alone = things.count(fresh), things.count(fresh & names.alone)
+    count, alone = things.tally(fresh), things.tally(fresh & names.alone)
 
     text = _spellings(names, things.topics)
     table = _identified(things, typed, np.flatnonzero(kept), text)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -48,7 +49,7 @@ VIEWS = (prose, sample, contexts, usage, topics)
 
 def write(index: Index, precedent: Precedent, naming: Naming) -> None:
     files, name, chunks = index.store.files, _name(naming), Spans(index.chunks.start, index.chunks.end)
-    views = tuple(index.view(view) for view in VIEWS)
+    views: Any = tuple(index.view(view) for view in VIEWS)
     record = _Record(
         index.stream, index.concepts, index.mentions, chunks, index.definitions, index.topic, precedent, views
     )
