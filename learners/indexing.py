@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 import polars as pl
 
@@ -62,4 +63,6 @@ def _from_kept(store: Store, documents: pl.DataFrame, naming: Naming, report: Ca
         report("Indexing the new text")
         index = extend(index, precedent, load(store, recent, index.stream), naming)
     directory.update(index)
-    return index
+    for view in kept.VIEWS:
+        index.view(view)
+    return replace(index, earlier=None)  # Which lets go of the arrays that have been copied.

@@ -5,7 +5,6 @@ last the place of the record. The types are the reader's to give, so nothing in 
 """
 
 import io
-import mmap
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -42,11 +41,9 @@ def pack(record: object, file: BinaryIO) -> None:
 
 def unpack(path: Path, kind: type[Record]) -> Record:
     """The record outlives its file. Only the parts that are used take memory, which processes on one host share."""
-    with path.open("rb") as file:
-        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
 
     def array(start: int, dtype: str, shape: list[int]) -> Array:
-        return np.ndarray(shape, dtype, mapped, start)
+        return np.asarray(np.memmap(file, dtype, "r", start, tuple(shape))) if all(shape) else np.empty(shape, dtype)
 
     def decode(wanted: type, value: Any) -> object:
         if wanted is Matrix:
@@ -56,4 +53,7 @@ def unpack(path: Path, kind: type[Record]) -> Record:
             return table.to_series() if wanted is pl.Series else table
         return array(*value)
 
-    return msgspec.msgpack.decode(mapped[int.from_bytes(mapped[-8:], "little") : -8], type=kind, dec_hook=decode)
+    with path.open("rb") as file:
+        file.seek(-8, io.SEEK_END)
+        file.seek(int.from_bytes(file.read(), "little"))
+        return msgspec.msgpack.decode(file.read()[:-8], type=kind, dec_hook=decode)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -32,7 +31,7 @@ class Index:
     topic: Array
     """The concept that each document is about, or -1."""
     earlier: "Index | None" = None
-    """The index that this one extends by recent text. Its tokens, mentions and concepts come first here."""
+    """While this one is being made, the index that it extends. Its tokens, mentions and concepts come first."""
     views: dict[object, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -56,14 +55,16 @@ class Index:
     def sample(self) -> Array:
         return self.view(sample)
 
-    @cached_property
+    @property
     def principal(self) -> Array:
-        """By its last token, the longest mention that ends there; -1 elsewhere."""
-        mentions, at = self.mentions, np.full(len(self.stream.word), -1, np.int32)
-        at[mentions.end[::-1] - 1] = np.arange(len(mentions), dtype=np.int32)[
-            ::-1
-        ]  # The first to start has the last word.
-        return at
+        return self.view(principal)
+
+
+def principal(index: Index) -> Array:
+    """By its last token, the longest mention that ends there; -1 elsewhere."""
+    mentions, at = index.mentions, np.full(len(index.stream.word), -1, np.int32)
+    at[mentions.end[::-1] - 1] = np.arange(len(mentions), dtype=np.int32)[::-1]  # The earliest is written last.
+    return at
 
 
 def prose(index: Index) -> Array:

@@ -100,6 +100,9 @@ def _fit(counts: Matrix, columns: Array) -> Embedding:
         vectors[rows] = unit_rows(_associations(counts[rows], shares) @ directions)
     middle = vectors.sum(axis=0) / max(len(vectors), 1)
     vectors -= middle
+    directions *= 1000 / max(
+        directions.max(initial=0), -directions.min(initial=0), 1e-9
+    )  # Half floats blur small ones.
     return Embedding(vectors, columns, shares, directions.astype(np.float16), middle)
 
 

@@ -27,7 +27,7 @@ def keep_even_small_indexes(monkeypatch):
 @pytest.fixture
 def reader(mind, world):
     reader = mind([*world.documents, *PARIS], world.ontology)
-    assert reader.index.earlier is None
+    assert len(reader.index)
     return reader
 
 
@@ -97,27 +97,30 @@ def test_counts_are_those_of_an_index_built_afresh_and_repeats_count_once(reader
     )
     extended = counts()
     kept.erase(reader.store)
-    reopen(reader)
-    assert reader.index.earlier is None
+    assert "Finding concepts" in reopen(reader)
     assert counts() == extended
 
 
-def test_an_extension_does_not_depend_on_how_the_recent_text_came(mind, world, tmp_path):
+def test_an_extension_does_not_depend_on_how_the_recent_text_came(mind, world):
     recent, indexes = [f"Quorn{letter} is a city in {world.countries[0]}." for letter in "abc"], []
     reader = mind(world.documents, world.ontology)
     before = set(reader.store.shards())
-    assert len(reader.index)
+    size = len(reader.index)
     for batches in ([recent], [recent[2:], recent[:2]]):
         for shard in set(reader.store.shards()) - before:
             reader.store.delete(shard)
         for batch in batches:
-            reopen(reader, *batch)
+            assert reopen(reader, *batch) == ["Indexing the new text"]
         indexes.append(reader.index)
     first, second = indexes
-    assert first.earlier and first.concepts.ids == second.concepts.ids
+    assert first.concepts.ids == second.concepts.ids
     for view in (usage_vectors, topic_vectors):
         assert np.array_equal(first.view(view), second.view(view))
-        assert np.abs(first.view(view)[len(first.earlier) :] - first.earlier.view(view).mean(axis=0)).sum(axis=1).all()
+        city, painter = (
+            first.view(view)[first.concepts.meanings([name])[name][0]]
+            for name in (min(world.cities), world.painters[0])
+        )
+        assert (first.view(view)[size:] @ (city - painter) > 0).tolist() == [True] * 3
 
 
 @pytest.mark.parametrize("text", ["12 34.", "Hello.", "It is."])
