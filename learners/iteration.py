@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,6 +14,8 @@ from learners.collection import without_collection
 from learners.concepts.naming import Naming
 from learners.corpus.index import Index
 from learners.corpus.store import Store
+from learners.discovery.proposal import Proposal
+from learners.discovery.propose import propose
 from learners.indexing import open_index
 from learners.integration.findings import findings
 from learners.integration.given import Given, take_given
@@ -81,6 +84,15 @@ class Learner:
             unmentioned=given.unmentioned,
             notes=(f"{self._model_failure}, so NELL learns without it.",) if without != snapshot.without else (),
         )
+
+    @without_collection()
+    @threadpool_limits.wrap(1)
+    def propose(
+        self, snapshot: Snapshot, settled: Sequence[Proposal] = (), report: Callable[[str], None] = lambda step: None
+    ) -> list[Proposal]:
+        index = self.index(snapshot, report)
+        without = snapshot.without | self._unavailable(index, snapshot, report)
+        return propose(index, replace(snapshot, without=without), settled, report)
 
     @without_collection()
     @threadpool_limits.wrap(1)

@@ -11,6 +11,11 @@ def words_of(predicate: str) -> str:
     return spaced.strip().lower()
 
 
+def with_article(noun: str) -> str:
+    vowel_sound = noun[0] in "aeioAEIO" or (noun.startswith(("um", "un", "up", "ur")) and not noun.startswith("uni"))
+    return f"{'an' if vowel_sound else 'a'} {noun}"
+
+
 @dataclass(frozen=True)
 class Category:
     name: str
@@ -55,6 +60,10 @@ class Ontology:
 
     def __contains__(self, predicate: str) -> bool:
         return predicate in self._by_name
+
+    def is_free(self, name: str) -> bool:
+        """Whether a new predicate could be called so."""
+        return name.casefold() not in map(str.casefold, self._by_name)
 
     def lineage(self, predicate: str) -> frozenset[str]:
         """The predicate and all its ancestors."""

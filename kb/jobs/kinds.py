@@ -16,8 +16,8 @@ class Kind(NamedTuple):
     """A function of the locked state, the job and a reason, called once when the job has failed for good."""
     patience: float | None = None
     """Seconds without a report after which it is taken to hang."""
-    own_child: bool = False
-    """Whether it keeps something in memory between jobs."""
+    lane: str = ""
+    """The kinds of one lane take turns in a child of their own, which keeps something in memory between jobs."""
 
 
 KINDS = {
@@ -26,5 +26,6 @@ KINDS = {
     "index": Kind("kb.sources.indexing.index", "kb.sources.indexing.give_up", patience=1800),
     "compact": Kind("kb.sources.compaction.compact", patience=1800),
     "embed": Kind("kb.learning.embedding.embed", patience=600),
-    "iterate": Kind("kb.learning.iteration.iterate", "kb.learning.runs.fail", own_child=True),
+    "iterate": Kind("kb.learning.iteration.iterate", "kb.learning.runs.fail", lane="learning"),
+    "propose": Kind("kb.proposals.proposing.propose", "kb.proposals.rounds.fail", lane="learning"),
 }

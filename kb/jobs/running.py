@@ -33,7 +33,7 @@ class Runner:
     def __init__(self) -> None:
         self.stopping = threading.Event()
         self._lock = threading.Lock()
-        self._turns = {name: threading.Lock() for name, kind in KINDS.items() if kind.own_child}
+        self._turns = {kind.lane: threading.Lock() for kind in KINDS.values() if kind.lane}
         self._idle: dict[str, list[tuple[Child, float]]] = defaultdict(list)
         self._dropped: list[Job] = []
 
@@ -57,12 +57,11 @@ class Runner:
             _give_up(job, kind, f"{job.error}, {MOST_ATTEMPTS} times")
             return
         # An iteration queues the next before its child is free. A second child would build the index all over again.
-        with self._turns[job.kind] if kind.own_child else nullcontext():
+        with self._turns[kind.lane] if kind.lane else nullcontext():
             self._run_in_child(job, kind)
 
     def _run_in_child(self, job: Job, kind: Kind) -> None:
-        lane = job.kind if kind.own_child else ""
-        child, began = self._take(lane), time.monotonic()
+        child, began = self._take(kind.lane), time.monotonic()
         try:
             child.begin(kind.work, job.pk, job.holder)
             end = self._watch(child, job, kind)
@@ -73,7 +72,7 @@ class Runner:
         logger.info("%s, attempt %s, after %.1f s: %s", job, job.attempts, time.monotonic() - began, how)
         if end and end.kind == "done":
             with self._lock:
-                self._idle[lane].append((child, time.monotonic()))
+                self._idle[kind.lane].append((child, time.monotonic()))
             leases.finish(job)
             return
         child.kill()

@@ -20,7 +20,7 @@ def iterate(job: Job, report: Callable[[str], None]) -> None:
     while "published" not in job.arguments:
         inputs = snapshots.take(run.without)
         try:
-            outcome = _learner(inputs, report).iterate(inputs.snapshot, report)
+            outcome = learner_for(inputs, report).iterate(inputs.snapshot, report)
             report("Publishing")
             publish(job, run, inputs, outcome)
         except OutdatedError:
@@ -34,7 +34,7 @@ def iterate(job: Job, report: Callable[[str], None]) -> None:
             runs.advance(state, run, job.arguments["published"])
 
 
-def _learner(inputs: snapshots.Inputs, report: Callable[[str], None]) -> Learner:
+def learner_for(inputs: snapshots.Inputs, report: Callable[[str], None]) -> Learner:
     corpus = inputs.shards, inputs.hidden
     if corpus not in _learners:
         _learners.clear()

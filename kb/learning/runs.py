@@ -64,11 +64,14 @@ def start_if_due() -> None:
     state = State.get()
     if state.paused or state.last_input <= state.last_learned or open_run() or _lack(state):
         return
-    # Each change to the shards has the corpus indexed again, so it waits for the first stint of a crawl too.
-    unsettled = Q(kind__in=(*READING, "compact")) | Q(kind="crawl", due=None)
     with State.locked() as state:
-        if not (state.paused or open_run() or Job.objects.open().filter(unsettled).exists()):
+        if not (state.paused or open_run()) and corpus_at_rest():
             _queue_iteration(Run.objects.create())
+
+
+def corpus_at_rest() -> bool:
+    """Each change to the shards has the corpus indexed again, so learning waits for the first stint of a crawl too."""
+    return not Job.objects.open().filter(Q(kind__in=(*READING, "compact")) | Q(kind="crawl", due=None)).exists()
 
 
 def can_learn(state: State) -> bool:

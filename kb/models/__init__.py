@@ -9,6 +9,7 @@ from kb.models.jobs import Job
 from kb.models.labels import Label
 from kb.models.predicates import Predicate
 from kb.models.preferences import Preferences
+from kb.models.proposals import Proposal
 from kb.models.sources import Document, Exclusion, File, Occurrence, Shard, Source
 from kb.models.state import Change, State
 from kb.models.tokens import Token
@@ -37,6 +38,7 @@ __all__ = [
     "Predicate",
     "Preferences",
     "Progress",
+    "Proposal",
     "Question",
     "Reasons",
     "Redirect",

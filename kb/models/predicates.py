@@ -7,7 +7,7 @@ from typing import ClassVar
 import msgspec
 from django.db import models
 
-from learners.ontology import Category, Ontology, Relation
+from learners.ontology import Category, Ontology, Relation, with_article
 
 
 class PredicateQuerySet(models.QuerySet["Predicate"]):
@@ -72,11 +72,7 @@ class Predicate(models.Model):
         """How to say a claim, with `{subject}` and `{object}` for its names."""
         if isinstance(self.declaration, Relation):
             return self.declaration.template
-        noun = self.declaration.nouns[0]
-        vowel_sound = noun[0] in "aeioAEIO" or (
-            noun.startswith(("um", "un", "up", "ur")) and not noun.startswith("uni")
-        )
-        return f"{{subject}} is {'an' if vowel_sound else 'a'} {noun}"
+        return f"{{subject}} is {with_article(self.declaration.nouns[0])}"
 
     def say(self, subject: str, object: str = "") -> str:
         """The claim as a sentence: "Lima is the capital of Peru"."""

@@ -17,6 +17,8 @@ class State(models.Model):
     sequence = models.BigIntegerField(default=0, help_text="The number of the last change.")
     last_input = models.BigIntegerField(default=0, help_text="The last change that was not an iteration.")
     last_learned = models.BigIntegerField(default=0, help_text="The last change that learning has dealt with.")
+    last_proposed = models.BigIntegerField(default=0, help_text="The last change that the proposals have seen.")
+    proposed_at = models.DateTimeField(null=True)
     paused = models.BooleanField(default=False)
     documents = models.BigIntegerField(default=0)
     words = models.BigIntegerField(default=0)

@@ -32,6 +32,8 @@ class Kind(StrEnum):
     """Does the name `first` have several senses?"""
     OVERLAP = "overlap"
     """May something belong both to the predicate and to the predicate `first`?"""
+    PROPOSAL = "proposal"
+    """Shall the ontology get what NELL proposes? `first` says what that is."""
 
 
 class Topic(NamedTuple):

@@ -41,7 +41,7 @@ def edited(edit: Edit) -> Definition:
     )
 
 
-def save(edit: Edit, user: User, *, replace: bool = False) -> updates.Summary:
+def save(edit: Edit, user: User | None, *, replace: bool = False) -> updates.Summary:
     with transaction.atomic():
         summary = updates.apply(edited(edit), user, renamed=edit.renamed, replace=replace)
         for decision in Decision.objects.exclude(predicate="") if edit.renamed else ():
@@ -55,7 +55,7 @@ def dependants(name: str) -> list[str]:
     return [each.name for each in updates.current().ontology.relations if name in (each.domain, each.range)]
 
 
-def remove(name: str, user: User) -> updates.Summary:
+def remove(name: str, user: User | None) -> updates.Summary:
     """Its children move up to its parents."""
     if needing := dependants(name):
         raise InputError(f"{name} is an argument of {', '.join(needing)}. Change or remove that first.")
@@ -69,7 +69,7 @@ def remove(name: str, user: User) -> updates.Summary:
     return updates.apply(Definition.of(declarations, (seed for seed in current.seeds if seed.predicate != name)), user)
 
 
-def set_overlap(first: str, second: str, allowed: bool, user: User) -> None:
+def set_overlap(first: str, second: str, allowed: bool, user: User | None) -> None:
     """Allow or forbid that something belongs to both of two categories, or a pair to both of two relations."""
     current = updates.current()
     declarations, ontology = current.declarations, current.ontology

@@ -17,6 +17,7 @@ from kb.jobs.worker import working
 from kb.learning import runs
 from kb.learning.housekeeping import JOB_HISTORY
 from kb.models import Job, Source, State
+from kb.proposals import rounds
 from kb.sources import adding, spool, uploads
 from kb.sources.web import hosts, visits
 
@@ -31,8 +32,8 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def never_ending() -> Iterator[None]:
-    """While the block lasts, read whatever falls due, and learn from whatever is new."""
-    with working(chores=[runs.start_if_due]), revisiting():
+    """While the block lasts, read whatever falls due, learn from whatever is new, and make proposals."""
+    with working(chores=[runs.start_if_due, rounds.start_if_due]), revisiting():
         yield
 
 

@@ -6,6 +6,8 @@ from kb import evidence
 from kb.browsing import explanations, lists, names
 from kb.models import Belief, Predicate
 from kb.models.training import Kind, Question, Topic
+from kb.ontology.definition import Declaration
+from kb.proposals import drafts, offers
 from kb.training.wording import say
 
 QUOTES = 3
@@ -21,6 +23,9 @@ class Card(NamedTuple):
     examples: list[Belief]
     categories: list[str]
     """Those that a rejection can name as the right one."""
+    offer: offers.Offer | None = None
+    declared: Declaration | None = None
+    """For a proposal, what it would add."""
 
     @property
     def document(self) -> str:
@@ -34,6 +39,13 @@ def card(question: Question) -> Card:
         quotes = why.quotes if belief.object else _with_mentions(why.quotes, belief.subject_id)
         correctable = not belief.object and question.lane == Question.Lane.QUEUE
         return Card(question, belief.sentence, why, quotes, [], _other_categories(topic) if correctable else [])
+    if topic.kind == Kind.PROPOSAL and (offer := offers.by_key(topic.key)):
+        declared = offer.found.declaration and drafts.fitted(
+            offer.found.declaration, Predicate.objects.all().ontology()
+        )
+        return Card(
+            question, topic.first, None, evidence.quoted(offer.found.evidence[:QUOTES]), [], [], offer, declared
+        )
     examples = list(lists.find(question.examples).values())
     return Card(question, say([topic])[0], None, _quotes(topic, examples), examples, [])
 

@@ -1,13 +1,15 @@
-"""Trainers' word on patterns, rules, merges, splits, seeds and overlaps. The next iteration obeys it."""
+"""Trainers' word on patterns, rules, merges, splits, seeds, overlaps and proposals. The next iteration obeys it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from django.contrib.auth.models import User
+from django.db import transaction
 
 from kb.models import Change, Predicate, State
 from kb.models.training import Decision, Kind, Topic
 from kb.ontology import edits
+from kb.proposals import adoption
 from learners.errors import InputError
 from learners.snapshot import Identity, Referent, Snapshot
 
@@ -18,15 +20,23 @@ def standing(topics: Iterable[Topic]) -> dict[str, Decision]:
     return {decision.key: decision for decision in found.select_related("batch__user")}
 
 
-def record(topic: Topic, true: bool, user: User) -> Change | None:
+def record(topic: Topic, true: bool, user: User | None) -> Change | None:
     """It takes the place of the decision that stood, unless that says the same."""
-    nameless = topic.kind in (Kind.MERGE, Kind.SENSES)
+    nameless = topic.kind in (Kind.MERGE, Kind.SENSES, Kind.PROPOSAL)
     if not nameless and not Predicate.objects.live().filter(name=topic.predicate).exists():
         raise InputError(f"The ontology has no predicate {topic.predicate[:100]!r}.")
     if not topic.first or (nameless and topic.predicate) or (topic.kind == Kind.MERGE and not topic.second):
         raise InputError("The decision does not say what it is about.")
-    if topic.kind == Kind.OVERLAP:
-        edits.set_overlap(topic.predicate, topic.first, true, user)
+    with transaction.atomic():
+        if topic.kind == Kind.OVERLAP:
+            edits.set_overlap(topic.predicate, topic.first, true, user)
+        elif topic.kind == Kind.PROPOSAL:
+            adoption.answer(topic.key, true, user)
+        return store(topic, true, user)
+
+
+def store(topic: Topic, true: bool, user: User | None) -> Change | None:
+    """A decision that the ontology already obeys."""
     with State.locked() as state:
         old = Decision.standing().filter(key=topic.key)
         if old.filter(true=true).exists():
@@ -37,13 +47,15 @@ def record(topic: Topic, true: bool, user: User) -> Change | None:
         return change
 
 
-def undo(batch: Change, user: User) -> list[Topic]:
+def undo(batch: Change, user: User | None) -> list[Topic]:
     """Withdraw a batch's decisions, and restore those that they replaced. Returns the topics of those that stood."""
     undone = list(Decision.standing().filter(batch=batch))
     for decision in undone:
         replaced = Decision.objects.filter(withdrawn=batch, key=decision.key)
         if decision.topic.kind == Kind.OVERLAP:
             edits.set_overlap(decision.topic.predicate, decision.topic.first, replaced.filter(true=True).exists(), user)
+        elif decision.topic.kind == Kind.PROPOSAL and decision.true:
+            adoption.retract(decision.key, batch, user)
         with State.locked() as state:
             change = state.change(Change.Kind.UNDO, user)
             if Decision.standing().filter(pk=decision.pk).update(withdrawn=change):

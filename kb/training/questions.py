@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from itertools import chain, repeat
 
 import msgspec
 from django.contrib.auth.models import User
@@ -12,8 +13,9 @@ from django.utils import timezone
 from kb import bulk
 from kb.browsing import lists
 from kb.jobs import leases
-from kb.models import Job, Predicate, Status
+from kb.models import Job, Predicate, Proposal, Status
 from kb.models.training import Decision, Kind, Question, Topic, Turn
+from kb.proposals import offers
 from kb.training import audits, overlaps, worth
 from learners.outcome import Outcome
 from learners.snapshot import Snapshot
@@ -23,6 +25,9 @@ TURN = timedelta(minutes=5)
 SKIP = timedelta(days=7)
 LOOKAHEAD = 10
 """Questions checked at a time for whether they have been answered since the iteration."""
+PROPOSALS = 20
+BETWEEN = 10
+"""The queue has the best proposals, with this many other questions between one and the next."""
 WHILE_OPEN = {
     (Question.Lane.QUEUE.value, Kind.CLAIM): (Status.BELIEVED, Status.CANDIDATE),
     (Question.Lane.QUEUE.value, Kind.SEED): (Status.SEED,),
@@ -49,6 +54,30 @@ def prepare(job: Job, snapshot: Snapshot, outcome: Outcome, iteration: int) -> N
         with leases.writing(job):
             Question.objects.filter(lane=lane).delete()
             bulk.insert(Question, "key about lane predicate worth reason cited closed", rows)
+            if lane == Question.Lane.QUEUE:
+                offer_proposals()
+
+
+def offer_proposals() -> None:
+    """Spread the best through the queue. What a proposal is worth cannot be told in mistakes mended."""
+    queue, best = Question.objects.filter(lane=Question.Lane.QUEUE), offers.waiting()[:PROPOSALS]
+    ahead = queue.filter(closed=False).order_by("-worth").values_list("worth", flat=True)[: PROPOSALS * BETWEEN]
+    worths = list(ahead)[BETWEEN // 2 :: BETWEEN] if best else []
+    Question.objects.bulk_create(
+        Question(
+            key=offer.key,
+            about=offer.row.about,
+            lane=Question.Lane.QUEUE,
+            worth=value,
+            reason=offer.found.reason,
+            cited="[]",
+        )
+        for offer, value in zip(best, chain(worths, repeat(0.0)), strict=False)
+    )
+
+
+def forget_proposals() -> None:
+    Question.objects.filter(key__in=Proposal.objects.values("key")).delete()
 
 
 def next_for(user: User, lane: str, predicate: str = "") -> Question | None:
@@ -94,7 +123,12 @@ def open_among(questions: Sequence[Question]) -> list[Question]:
     live = {"", *Predicate.objects.live().values_list("name", flat=True)}
     beliefs = lists.find(each.topic.claim for each in questions if (each.lane, each.topic.kind) in WHILE_OPEN)
 
+    proposing = any(each.topic.kind == Kind.PROPOSAL for each in questions)
+    offered = {offer.key for offer in offers.waiting()} if proposing else set()
+
     def is_open(question: Question) -> bool:
+        if question.topic.kind == Kind.PROPOSAL:
+            return question.key in offered
         statuses, belief = WHILE_OPEN.get((question.lane, question.topic.kind)), beliefs.get(question.topic.claim)
         unanswered = statuses is None or bool(belief and belief.status in statuses)
         return unanswered and question.key not in keys and question.predicate in live

@@ -49,6 +49,8 @@ def _say(topic: Topic, predicates: Mapping[str, Predicate], known: Mapping[str, 
             return f"“{first}” and “{second}” name the same thing"
         case Kind.SENSES:
             return f"“{first}” names several things"
+        case Kind.PROPOSAL:
+            return first
         case Kind.OVERLAP:
             return f"{name} and {first} can overlap"
     subject, object = (str(known.get(id, id)) for id in (first, second))

@@ -48,6 +48,15 @@ def singulars(words: pl.Series) -> list[pl.Series]:
     return [words.replace(_IRREGULAR), *(words.str.replace(ending, stem) for ending, stem in _PLURALS)]
 
 
+def stemmed(words: pl.Series) -> pl.Series:
+    """Without endings, so that "borders", "bordered" and "-bordering" are one."""
+    return (
+        words.str.strip_prefix("-")
+        .str.replace(r"(...)(ies|ied|y)$", "${1}i")
+        .str.replace(r"(...)(ing|ed|es|e|s)$", "$1")
+    )
+
+
 def lemmatize(vocabulary: Vocabulary, counts: Array, earlier: Lemmas | None = None) -> Lemmas:
     """A plural takes the commonest singular that the corpus itself uses, so "foxes" never becomes "foxe".
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from learners.arrays import Array, best_of, count_pairs, greatest, shifted
 from learners.corpus.index import Index
+from learners.corpus.lemmas import stemmed
 from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among, describe
 from learners.corpus.parse import Mark
 from learners.corpus.phrases import MONTHS
@@ -165,16 +166,8 @@ def _in_order(occasions: Occasions, relation: Relation, verbs: Array) -> Array:
     return ~matters | ((occasions.flipped == (turned != passive)) & ~owned)
 
 
-def _stems(words: pl.Series) -> pl.Series:
-    return (
-        words.str.strip_prefix("-")
-        .str.replace(r"(...)(ies|ied|y)$", "${1}i")
-        .str.replace(r"(...)(ing|ed|es|e|s)$", "$1")
-    )
-
-
 def _word_stems(index: Index) -> pl.Series:
-    return _stems(index.stream.vocabulary.described["lower"])
+    return stemmed(index.stream.vocabulary.described["lower"])
 
 
 def _stem_numbers(index: Index) -> Array:
@@ -187,12 +180,12 @@ def _cues(index: Index, relation: Relation, ontology: Ontology) -> Cues:
     for category in arguments:  # If the phrase says "city", "town" will do.
         if set(category.nouns) & set(words):
             words += [noun for noun in category.nouns if " " not in noun]
-    nouns = _stems(pl.Series([noun.split()[-1].lower() for category in arguments for noun in category.nouns]))
+    nouns = stemmed(pl.Series([noun.split()[-1].lower() for category in arguments for noun in category.nouns]))
     described = describe(pl.Series([*words, *words_of(relation.name).split()], dtype=pl.String))
     tag = described["tag"].to_numpy()
     content = among(tag, *CONTENT)
     verb = among(tag, Tag.VERB, Tag.PAST) | ((tag == Tag.PLURAL) & described["verbal"].to_numpy())
-    stems, known = _stems(described["lower"]), index.view(_word_stems)
+    stems, known = stemmed(described["lower"]), index.view(_word_stems)
     cues = content if content.any() else tag == Tag.PREPOSITION
     return Cues(*(known.is_in(some.implode()).to_numpy() for some in (stems.filter(cues), stems.filter(verb), nouns)))
 

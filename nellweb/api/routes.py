@@ -18,7 +18,7 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 
-from nellweb.api import beliefs, concepts, errors, feeds, learning, ontology, sources, training
+from nellweb.api import beliefs, concepts, errors, feeds, learning, ontology, proposals, sources, training
 
 DESCRIPTION = (
     "NELL's beliefs with their evidence, and the means to feed and correct it. Make a token at [/tokens/](/tokens/)."
@@ -78,7 +78,7 @@ api = Api(
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, errors.answer)
-for subject in (beliefs, concepts, feeds, ontology, training, sources, learning):
+for subject in (beliefs, concepts, feeds, ontology, proposals, training, sources, learning):
     api.add_router("", subject.router)
 
 

@@ -80,7 +80,7 @@ class Waiting(Paging):
 
 class QuestionOut(Schema):
     key: str
-    kind: str = Field(description="claim, seed, pattern, rule, merge, senses or overlap.")
+    kind: str = Field(description="claim, seed, pattern, rule, merge, senses, overlap or proposal.")
     predicate: str
     sentence: str = Field(description="What is asked, as a statement to confirm or deny.")
     reason: str

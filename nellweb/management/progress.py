@@ -14,6 +14,7 @@ from kb import bulk, overview
 from kb.jobs import outages
 from kb.learning import runs
 from kb.models import Document, File, Iteration, Job, Run, State
+from kb.proposals import rounds
 from kb.sources.adding import Added
 from learners.errors import InputError
 from nellweb.management.base import count, say
@@ -82,6 +83,15 @@ def follow_learning(run: Run) -> Run:
                 run.wanted,
             )
             time.sleep(2 * POLL)
+
+
+def follow_proposing() -> None:
+    with bar() as show:
+        while job := rounds.under_way():
+            show(job.step or "Starting", 0, None)
+            time.sleep(2 * POLL)
+    if failure := rounds.failure():
+        raise InputError(f"Proposing failed: {failure}.")
 
 
 def conclude_learning(run: Run) -> None:

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from kb import access
+from kb.models import Predicate, Source
 from nellweb.site.guard import Request, problem
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -37,7 +38,8 @@ def setup(request: Request, token: str) -> HttpResponse:
         user = form.save(commit=False)
         access.create_first_admin(user)
         auth.login(request, user, BACKEND)
-        return redirect("home")
+        has_only_text = Source.objects.exists() and not Predicate.objects.live().exists()
+        return redirect("proposals" if has_only_text else "home")
     return _ask(request, form, "Welcome to NELL", "Create the admin's account. This link works once.", "Create account")
 
 

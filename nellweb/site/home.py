@@ -12,6 +12,7 @@ from kb import overview
 from kb.browsing import lists
 from kb.learning import runs
 from kb.models import Iteration, Predicate, Progress, Run, State
+from kb.proposals import offers
 from learners.errors import InputError
 from learners.outcome import Stage
 from nellweb.site import charts
@@ -34,7 +35,7 @@ def home(request: Request) -> HttpResponse:
         context = _activity(state)
         return _unchanged() if seen == context["shown"] else render(request, "home.html#activity", context)
     if part == "knowledge":
-        current = seen == str(state.sequence)
+        current = seen == _version(state)
         return _unchanged() if current else render(request, "home.html#knowledge", _knowledge(state))
     return render(request, "home.html", _activity(state) | _knowledge(state))
 
@@ -45,6 +46,10 @@ def control(request: Request) -> HttpResponse:
         raise InputError(f"Choose from: {', '.join(CONTROLS)}.")
     action()
     return render(request, "home.html#activity", _activity(State.get())) if request.htmx else back(request)
+
+
+def _version(state: State) -> str:
+    return f"{state.sequence}.{state.last_proposed}"
 
 
 def _unchanged() -> HttpResponse:
@@ -68,6 +73,8 @@ def _knowledge(state: State) -> dict[str, Any]:
     held = sum(predicate.held_count for predicate in predicates)
     return {
         "state": state,
+        "version": _version(state),
+        "proposed": offers.waiting(),
         "latest": iterations[0] if iterations else None,
         "held": held,
         "seeds": sum(predicate.seed_count for predicate in predicates),

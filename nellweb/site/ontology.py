@@ -37,7 +37,12 @@ def suggest(request: Request) -> HttpResponse:
     nouns = Category(said.get("name", ""), names=tuple(said.get("names", ()))).nouns
     seeds, negatives = ([name for name, _ in said.get(key, ())] for key in ("seeds", "negatives"))
     suggested = [name for name in names.suggest_seeds(nouns, seeds) if name not in negatives]
-    context = {"suggested": [(name, typed.quoted(name)) for name in suggested], "learned": State.get().iteration}
+    state = State.get()
+    context = {
+        "suggested": [(name, typed.quoted(name)) for name in suggested],
+        "indexed": state.iteration or state.proposed_at,
+        "has_text": state.documents,
+    }
     return render(request, "ontology/edit.html#suggestions", context)
 
 

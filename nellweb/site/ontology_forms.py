@@ -36,12 +36,16 @@ class PredicateForm(forms.Form):
     shown_negatives = forms.CharField(required=False, widget=forms.HiddenInput)
     """What the boxes held when the page opened. Only the difference is saved, so a colleague's seeds are not lost."""
 
-    def __init__(self, sent: QueryDict | None, definition: Definition, was: str) -> None:
-        initial: dict[str, Any] = asdict(definition.ontology[was]) if was else {}
+    def __init__(self, sent: QueryDict | None, definition: Definition, was: str, draft: Edit | None = None) -> None:
+        """A new predicate's form may start from a `draft`."""
+        declared = draft.declaration if draft else definition.ontology[was] if was else None
+        initial: dict[str, Any] = asdict(declared) if declared else {}
         initial["names"] = ", ".join(initial.get("names", ()))
         for key, true in EXAMPLES.items():
             seeds = (seed for seed in definition.seeds if (seed.predicate, seed.true) == (was, true))
             initial[key] = initial[f"shown_{key}"] = typed.write(seeds)
+        if draft:
+            initial["seeds"] = typed.write(draft.added)
         super().__init__(sent, initial=initial, label_suffix="")
         self.was = was
         for key, field in list(self.fields.items()):

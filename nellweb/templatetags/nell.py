@@ -16,7 +16,7 @@ from django.utils.safestring import SafeString, mark_safe
 from kb.browsing.names import Match
 from kb.models import Concept, Dispute, Predicate
 from kb.models.beliefs import Claiming
-from learners.ontology import words_of
+from learners.ontology import Relation, words_of
 from nellweb.site import references
 
 SLOTS = {
@@ -95,6 +95,12 @@ def phrase(predicate: Predicate) -> SafeString:
 
 
 @register.filter
+def relation_phrase(relation: Relation) -> SafeString:
+    """The same, for one that the ontology does not have yet."""
+    return _sentence(relation, _bold(words_of(relation.domain)), _bold(words_of(relation.range)))
+
+
+@register.filter
 def concept_url(concept: Concept | Match) -> str:
     return reverse("concept", args=[concept.id])
 
@@ -128,7 +134,7 @@ def _bold(name: object) -> str:
     return format_html("<b>{}</b>", name) if name else ""
 
 
-def _sentence(predicate: Predicate, subject: str, object: str) -> SafeString:
+def _sentence(predicate: Predicate | Relation, subject: str, object: str) -> SafeString:
     names = {"{subject}": subject, "{object}": object}
     parts = re.split(r"(\{subject\}|\{object\})", predicate.template)
     return mark_safe("".join(names[part] if part in names else escape(part) for part in parts))

@@ -21,6 +21,7 @@ class Command(NellCommand):
         from kb.demo import corpus
         from kb.jobs.worker import working
         from kb.learning import runs
+        from kb.proposals import rounds
         from kb.sources import uploads
         from nellweb.management.progress import conclude_learning, follow_learning, follow_reading
         from nellweb.management.server import serving
@@ -28,7 +29,7 @@ class Command(NellCommand):
         added = corpus.set_up(say)
         say(f"The text is {corpus.NAME}.")
         with (
-            working(chores=[runs.start_if_due, uploads.tidy] if serve else []),
+            working(chores=[runs.start_if_due, rounds.start_if_due, uploads.tidy] if serve else []),
             serving("127.0.0.1", port) if serve else nullcontext() as address,
         ):
             follow_reading([added])

@@ -9,7 +9,7 @@ from kb.models import Token
 from nellweb.api.routes import api as ninja
 from tests.cast import person, visitor
 
-TRAINERS = ("/review", "/verdicts", "/sources", "/addresses", "/run", "/pause")
+TRAINERS = ("/review", "/proposals", "/verdicts", "/sources", "/addresses", "/run", "/pause")
 
 
 def needed(method, path):

@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 
 from kb import access
-from kb.models import Change, Dispute, File, Source
+from kb.models import Change, Dispute, File, Proposal, Source
 from kb.models.training import Topic
 from kb.training import answers
 from learners.snapshot import concept_id
 from nellweb.site import routes
 from nellweb.site.references import claim_url
-from tests import atlas
+from tests import atlas, offering
 from tests.cast import person, visitor
 from tests.knowledge import claim
 
@@ -24,7 +24,7 @@ def pages():
     """By name: the least role, an address, and the most queries that an admin's GET may cost. None if it takes POST."""
     source, file, key = Source.objects.get().pk, File.objects.get().pk, atlas.DOCUMENT.key
     return {
-        "home": ("viewer", "/", 15),
+        "home": ("viewer", "/", 18),
         "password": ("viewer", "/password/", 2),
         "tokens": ("viewer", "/tokens/", 4),
         "search": ("viewer", "/search/?q=<bl", 8),
@@ -59,6 +59,12 @@ def pages():
         "load": ("trainer", "/ontology/load/", 3),
         "edit": ("trainer", "/predicates/cityIn/edit/", 6),
         "remove": ("trainer", "/predicates/city/remove/", 6),
+        "proposals": ("trainer", "/proposals/", 16),
+        "propose": ("trainer", "/proposals/refresh/", None),
+        "choose": ("trainer", "/proposals/choose/", None),
+        "answer-proposal": ("trainer", "/proposals/answer/", None),
+        "proposal": ("trainer", f"/proposals/{Proposal.objects.get().key}/", 12),
+        "proposal-sentences": ("trainer", f"/proposals/{Proposal.objects.get().key}/sentences/", 6),
         "sources": ("trainer", "/sources/", 6),
         "add": ("trainer", "/sources/add/", None),
         "add-address": ("trainer", "/sources/add-address/", None),
@@ -67,6 +73,8 @@ def pages():
         "file": ("trainer", f"/files/{file}/", 5),
         "remove-source": ("admin", f"/sources/{source}/remove/", None),
         "remove-document": ("admin", f"/documents/{key}/remove/", None),
+        "import": ("admin", "/imports/", 5),
+        "undo-import": ("admin", "/imports/99/undo/", None),
         "disputes": ("admin", "/disputes/", 12),
         "settle": ("admin", f"/disputes/{Dispute.objects.get().pk}/", None),
         "people": ("admin", "/people/", 5),
@@ -79,6 +87,7 @@ def pages():
 def knowledge():
     atlas.add_text()
     atlas.furnish({f"Town{n} {said}": 0.999 for n in range(60) for said in ("city", "cityIn Peru")})
+    offering.offer(offering.category("river", f"{atlas.MARKUP}Nile"))
     answers.answer(Topic.of(OSLO), True, person("trainer"), channel="audit")
     answers.answer(Topic.of(OSLO), False, person("colleague"), channel="site")
 
@@ -113,12 +122,25 @@ def test_pages_keep_to_their_budgets_of_queries_and_show_markup_as_text(knowledg
                 assert atlas.MARKUP not in response.text, name
                 assert "javascript:" not in response.text, name
                 escaped |= {name} if "&lt;blink&gt;" in response.text else set()
-    assert escaped >= {"search", "concept", "document", "belief", "predicate", "features", "rules", "history", "file"}
+    assert escaped >= {
+        "proposals",
+        "proposal",
+        "search",
+        "concept",
+        "document",
+        "belief",
+        "predicate",
+        "features",
+        "rules",
+        "history",
+        "file",
+    }
 
 
 def test_nonsense_in_an_address_or_a_form_gets_an_answer_and_never_a_crash(knowledge):
     client = visitor("admin")
     keys = "q name at start end after sort status typed predicate subject format topic yes claims undo unskip action"
+    keys += " show accept chosen"
     for value in ["\0", "9" * 30, '["claim","x","y"]']:
         for name, (_, url, _) in pages().items():
             sent = dict.fromkeys(keys.split(), value)
@@ -129,7 +151,18 @@ def test_nonsense_in_an_address_or_a_form_gets_an_answer_and_never_a_crash(knowl
 
 def test_every_page_of_an_empty_install_says_what_to_do():
     client = visitor("admin")
-    for name in ["ontology", "review", "audit", "audits", "blocked", "history", "sources", "disputes", "new-relation"]:
+    for name in [
+        "ontology",
+        "review",
+        "audit",
+        "audits",
+        "blocked",
+        "history",
+        "sources",
+        "disputes",
+        "proposals",
+        "new-relation",
+    ]:
         assert 'empty"' in client.get(reverse(name)).text, name
     assert "Define a category" in client.get("/").text
 

@@ -1,0 +1,1 @@
+"""What NELL proposes for its ontology: making proposals, listing them, and acting on a trainer's answer."""

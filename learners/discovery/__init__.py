@@ -1,0 +1,1 @@
+"""Proposing what the ontology lacks: categories, relations and constraints."""
