@@ -16,7 +16,6 @@ from kb.proposals import drafts, offers
 from kb.training import questions
 from learners.discovery import proposal
 from learners.discovery.proposal import Constraint, Property
-from learners.discovery.propose import propose as find_proposals
 
 
 def propose(job: Job, report: Callable[[str], None]) -> None:

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from threadpoolctl import threadpool_limits
-
-from learners.collection import without_collection
 from learners.corpus.index import Index
 from learners.discovery.categories import propose_categories
 from learners.discovery.constraints import propose_constraints

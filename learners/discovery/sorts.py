@@ -3,7 +3,6 @@
 A thing is of a sort by a definition ("malaria is a disease"), or less firmly by its name ("Lyme disease").
 """
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +15,7 @@ from learners.corpus.lexicon import NOUNS, Tag, among, describe
 from learners.discovery.knowledge import Knowledge
 from learners.views.embeddings import topic_vectors, usage_vectors
 from learners.views.kinds import kinds
-from learners.views.meanings import ModelUnavailable, name_vectors
+from learners.views.meanings import name_vectors
 
 MOST = 600  # sorts that are looked at, those with most things
 FEWEST_THINGS = 5

@@ -31,7 +31,7 @@ class Proposals(BaseModel):
     proposing: bool = Field(description="Whether a new round is under way, which will replace the open ones.")
 
 
-class Changes(BaseModel):
+class Amendments(BaseModel):
     """The keys of an ontology file. One that is left out stays as it was proposed."""
 
     model_config = ConfigDict(extra="forbid")
@@ -77,7 +77,7 @@ def get_proposal(request: Request, key: Path[Text]) -> object:
 
 
 @router.post("/proposals/{key}/accept", response=Answered)
-def accept_proposal(request: Request, key: Path[Text], changes: Changes | None = None) -> object:
+def accept_proposal(request: Request, key: Path[Text], changes: Amendments | None = None) -> object:
     """Add it to the ontology, with any changes. It is learned from the next iteration."""
     offer, changed = _offer(key), changes.model_dump(exclude_unset=True) if changes else {}
     edit = _edited(offer, changed) if changed and offer.status != Status.ACCEPTED else None

@@ -11,9 +11,7 @@ from kb.learning import runs, snapshots
 from kb.models import Job, State
 from kb.proposals import answering, offers, rounds
 from kb.sources import adding
-from learners.discovery import sorts
 from learners.errors import InputError
-from learners.views.meanings import ModelUnavailable
 from tests.corpus import do_jobs
 from tests.knowledge import load, yes
 from tests.offering import offer, waiting
