@@ -37,7 +37,7 @@ from learners.corpus.formats import read
 from learners.corpus.store import Store
 
 DOCUMENTS = 6000
-REPEATS = 3
+REPEATS = 9
 
 
 class Case(NamedTuple):
@@ -73,13 +73,15 @@ def cases(documents: list[Document], pages: list[bytes], dump: bytes) -> Iterato
     yield Case("Wikipedia dump", [dump], "xml.bz2", "mwparserfromhell", _wiki_text)
 
 
-def seconds(work: Callable[[], object]) -> float:
-    times = []
+def seconds(*works: Callable[[], object]) -> list[float]:
+    """The best time of each. They take turns, so that a busy moment does not fall on one alone."""
+    best = [float("inf")] * len(works)
     for _ in range(REPEATS):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+        for number, work in enumerate(works):
+            start = time.process_time()
+            work()
+            best[number] = min(best[number], time.process_time() - start)
+    return best
 
 
 def measure(case: Case, folder: Path) -> str:
@@ -91,11 +93,14 @@ def measure(case: Case, folder: Path) -> str:
         return [item for path in paths for item in read(path) if isinstance(item, Document)]
 
     documents, store = read_all(), Store(folder / "store")
-    plain = [Document(document.text, document.title) for document in documents]
     words = sum(word != "|" for document in documents for word in document.text.split())
-    library = seconds(lambda: [case.parse(path.read_bytes()) for path in paths])
-    reading, whole = seconds(read_all), seconds(lambda: store.write(read_all()))
-    allowed = 2 * library + seconds(lambda: store.write(plain))
+    library, reading, whole, plain = seconds(
+        lambda: [case.parse(path.read_bytes()) for path in paths],
+        read_all,
+        lambda: store.write(read_all()),
+        lambda: store.write([Document(document.text, document.title) for document in documents]),
+    )
+    allowed = 2 * library + plain
     rates = " | ".join(f"{words / taken / 1e6:.2f}" for taken in (library, reading, whole))
     return f"| {case.format} | {case.library} | {words:,} | {rates} | {whole / allowed:.2f} |"
 

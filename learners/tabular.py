@@ -127,7 +127,10 @@ def workbook_sheets(data: bytes, name: str) -> Iterator[Grid]:
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-                rows = [[_as_text(cell) for cell in row] for row in sheet.to_python()]
+                rows = [
+                    [c.replace("\xa0", " ") if type(c) is str else _as_text(c) for c in row]
+                    for row in sheet.to_python()
+                ]
                 top, left = sheet.start or (0, 0)
                 for (first, column), (last, _) in sheet.merged_cell_ranges or ():
                     _fill_down(rows, first - top, last - top, column - left)
@@ -198,8 +201,6 @@ def _fill_down(rows: list[list[str]], first: int, last: int, column: int) -> Non
 
 
 def _as_text(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell.replace("\xa0", " ")
     if isinstance(cell, bool):
         return str(cell).upper()
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
@@ -295,7 +296,7 @@ def quotes_cells(text: str) -> bool:
 
     They are if each belongs to a well quoted cell, and either some cell needs its quotes or most lines have them.
     """
-    cells = re.findall(r'"(?<![^\t\r\n]")(?:[^"]|"")*+"(?= *(?:[\t\r\n]|\Z))', text)
+    cells = re.findall(r'"(?<![^\t\r\n]")(?:[^"]++|"")*+"(?= *(?:[\t\r\n]|\Z))', text)
     if sum(cell.count('"') for cell in cells) != text.count('"'):
         return False
     return 2 * len(cells) >= text.count("\n") or any(re.search(r'[",;\t\r\n]', cell[1:-1]) for cell in cells)

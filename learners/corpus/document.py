@@ -5,6 +5,8 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
+from msgspec import Struct
+
 
 class Span(NamedTuple):
     """Offsets into a document's text, in characters. The title lies before the text, at negative offsets."""
@@ -25,8 +27,7 @@ class Table:
     caption: str = ""
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True, dict=True):
     """A blank line ends a paragraph. So does a single line break, unless the text is hard-wrapped there."""
 
     text: str

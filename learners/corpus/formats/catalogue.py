@@ -12,6 +12,8 @@ from importlib import import_module
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec import structs
+
 from learners.corpus.document import Document
 from learners.corpus.formats.file import File, chunks_of, stream_of
 from learners.corpus.formats.language import is_foreign
@@ -85,7 +87,7 @@ def read_response(file: File, content_type: str, date: str = "") -> Iterator[Ite
     if charset := re.search(r"""charset=["']?([\w-]+)""", content_type, re.IGNORECASE):
         file = file.declaring(charset[1])
     for item in read_file(file):
-        yield replace(item, url=item.url or url, date=item.date or date) if isinstance(item, Document) else item
+        yield structs.replace(item, url=item.url or url, date=item.date or date) if isinstance(item, Document) else item
 
 
 def admit(document: Document, name: str) -> Item:

@@ -32,7 +32,7 @@ _FOREIGN = frozenset(
         și în cu pe este din  yang dan dari ini dengan untuk adalah itu ke  ang ng sa mga  ya wa kwa ni""",
     )
 )
-_PLAINLY_ENGLISH = re.compile(r" (?:is (?:an?|the|in the)|was (?:an?|the|born)|(?:of|in|to|and|from|with) the) ")
+PLAINLY_ENGLISH = re.compile(r" (?:is (?:an?|the|in the)|was (?:an?|the|born)|(?:of|in|to|and|from|with) the) ")
 _CODE = re.compile(r"[=\[\]{}_<>*+]")
 _WORD = re.compile(r"(?<![^\s(“\"'’])[^\W\d_]+(?![^\s.,;:!?)”\"'’])")
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
@@ -40,7 +40,7 @@ _LATIN = re.compile(r"[a-zA-Z]")
 
 
 def is_foreign(text: str) -> bool:
-    if _PLAINLY_ENGLISH.search(text, 0, WINDOW):
+    if PLAINLY_ENGLISH.search(text, 0, WINDOW):
         return False
     if len(text) > 3 * WINDOW:
         text = "\n".join((text[:WINDOW], text[len(text) // 2 :][:WINDOW], text[-WINDOW:]))

@@ -5,20 +5,25 @@ Where several could be, nothing is guessed, and the `Skipped` offers them. A nes
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, islice, repeat
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from learners.corpus.document import Document
 from learners.corpus.formats.catalogue import admit
 from learners.corpus.formats.file import File, clean
+from learners.corpus.formats.language import PLAINLY_ENGLISH, WINDOW
 from learners.corpus.formats.outcomes import Choice, Item, Skipped
 from learners.tabular import heading_key
 
 Record = dict[str, Any]
 Numbered = tuple[int, Record | Skipped]
+Row = TypeVar("Row")
 
+BATCH_RECORDS = 100
 SAMPLE_RECORDS = 200
 SAMPLE_CHARACTERS = 4 << 20
 PROSE_WORDS = 4  # Words in lower case, on average. Names and addresses have fewer.
@@ -73,17 +78,38 @@ def read_records(
             return
         layout = found
     nested = any("." in field for field in layout)
-    for number, record in records:
-        if isinstance(record, Skipped):
-            yield record
-            continue
-        document = _document(flatten(record) if nested else record, layout)
-        if not document.text and not file.fields.text:
-            # Files joined together need not agree on what the text is called.
-            flat = flatten(record)
-            if other := _named([field for field, value in flat.items() if value], TEXT):
-                document = _document(flat, _layout(list(flat), other, layout.title, layout.date))
-        yield admit(document, f"{file.name}, {unit} {number}")
+    for batch in batches(records):
+        sound = [{} if type(record) is Skipped else flatten(record) if nested else record for _, record in batch]
+        columns = {field: [record.get(field) for record in sound] for field in layout if field != ABSENT}
+        yield from read_columns(file, columns, batch.__getitem__, unit, layout)
+
+
+def read_columns(
+    file: File, columns: Mapping[str, Sequence[Any]], whole: Callable[[int], Numbered], unit: str, layout: Layout
+) -> list[Item]:
+    """A batch of records, by field. Most are plain English. The rest are looked at `whole`, by their places."""
+    texts = _texts(columns[layout.text])
+    others = (_texts(columns[field]) if field in columns else repeat("") for field in layout[1:])
+    items: list[Item] = list(map(Document, texts, *others))
+    for at, text in enumerate(texts):
+        if "<" in text or not PLAINLY_ENGLISH.search(text, 0, WINDOW):
+            items[at] = _item(file, *whole(at), unit, layout)
+    return items
+
+
+def batches(records: Iterable[Row]) -> Iterator[list[Row]]:
+    """Damage is raised in its turn, after the sound records."""
+    rest = iter(records)
+    while True:
+        batch: list[Row] = []
+        try:
+            batch.extend(islice(rest, BATCH_RECORDS))
+        except Exception:
+            yield batch
+            raise
+        if not batch:
+            return
+        yield batch
 
 
 def sample_of(records: Iterable[Numbered]) -> tuple[list[Numbered], Iterator[Numbered]]:
@@ -164,6 +190,24 @@ def as_text(value: object) -> str:
     if isinstance(value, list):
         return "\n\n".join(filter(None, map(as_text, value)))
     return "" if value != value or isinstance(value, dict | bytes) else str(value)
+
+
+def _texts(values: Sequence[Any]) -> list[str]:
+    with suppress(TypeError):
+        if clean(joined := "".join(values)) is joined:
+            return list(map(str.strip, values))
+    return list(map(as_text, values))
+
+
+def _item(file: File, number: int, record: Record | Skipped, unit: str, layout: Layout) -> Item:
+    if isinstance(record, Skipped):
+        return record
+    flat = flatten(record)
+    document = _document(record | flat, layout)
+    # Files joined together need not agree on what the text is called.
+    if not (document.text or file.fields.text) and (other := _named([field for field in flat if flat[field]], TEXT)):
+        document = _document(flat, _layout(list(flat), other, layout.title, layout.date))
+    return admit(document, f"{file.name}, {unit} {number}")
 
 
 def _document(record: Record, layout: Layout) -> Document:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, zip_longest
 
 from learners.corpus.formats.catalogue import admit
 from learners.corpus.formats.composer import Composer, is_sentence
 from learners.corpus.formats.file import File
 from learners.corpus.formats.outcomes import Item, Skipped
-from learners.corpus.formats.records import SAMPLE_RECORDS, TEXT, Numbered, find_layout, read_records
+from learners.corpus.formats.records import SAMPLE_RECORDS, TEXT, Layout, Numbered, batches, find_layout, read_columns
 from learners.tabular import first_full_row, heading_key
 
 Line = tuple[int, list[str]]
@@ -17,7 +18,9 @@ TABLE_ROWS = 5000  # A longer table becomes several documents, each with the hea
 
 
 def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator[Item]:
-    lines = (line for line in lines if any(map(str.strip, line[1])) and line[1] != ["```"])
+    lines = (
+        line for line in lines if (row := line[1]) and (row[0].strip() or any(map(str.strip, row))) and row != ["```"]
+    )
     first = list(islice(lines, SAMPLE_RECORDS))
     rows = [row for _, row in first]
     if not rows:
@@ -32,7 +35,7 @@ def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator
     if isinstance(layout, Skipped):
         yield layout
     elif layout:
-        yield from read_records(file, _records(file, names, chain(first, lines)), "row", layout)
+        yield from _documents(file, names, chain(first, lines), layout)
     else:
         body = chain(first, lines)
         while part := [row for _, row in islice(body, TABLE_ROWS)]:
@@ -57,10 +60,18 @@ def _names(header: list[str]) -> list[str]:
     return [name if name and name not in header[:at] else f"column {at + 1}" for at, name in enumerate(header)]
 
 
-def _records(file: File, names: list[str], lines: Iterable[Line]) -> Iterator[Numbered]:
-    for number, row in lines:
-        if len(row) > len(names) and "".join(row[len(names) :]).strip():
-            reason = "It has more cells than the header. Put a cell that holds the separator in quotation marks."
-            yield number, Skipped(f"{file.name}, row {number}", reason)
-        else:
-            yield number, dict(zip(names, row, strict=False))
+def _documents(file: File, names: list[str], lines: Iterable[Line], layout: Layout) -> Iterator[Item]:
+    for batch in batches(lines):
+        columns = list(zip_longest(names, *(row for _, row in batch), fillvalue=""))
+        named = {column[0]: column[1:] for column in columns[: len(names)]}
+        items = read_columns(file, named, partial(_record, names, batch), "row", layout)
+        for at, (number, row) in enumerate(batch if len(columns) > len(names) else ()):
+            if "".join(row[len(names) :]).strip():
+                reason = "It has more cells than the header. Put a cell that holds the separator in quotation marks."
+                items[at] = Skipped(f"{file.name}, row {number}", reason)
+        yield from items
+
+
+def _record(names: list[str], lines: list[Line], at: int) -> Numbered:
+    number, row = lines[at]
+    return number, dict(zip(names, row, strict=False))

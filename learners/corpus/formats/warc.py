@@ -58,27 +58,36 @@ def _responses(file: File, stream: Any) -> Iterator[Item]:
     for record in ArchiveIterator(stream, _CONTENT, parse_http=False, stream_detect=False):
         headers = {name.lower(): value for name, value in record.headers.to_tuples()}
         url = headers.get("warc-target-uri", file.name).strip("<>")
-        try:
-            page = _page(record, headers.get("content-type", ""), url)
-        except (OSError, ValueError) as error:
-            yield Skipped(url, f"It is damaged: {error}.")
-            continue
-        if page is None:
-            others += 1
-            continue
-        body, content_type = page
-        date = headers.get("warc-date", "")[:10]
-        if len(body) > MAX_WHOLE_BYTES:
-            yield Skipped(url, TOO_LARGE)
-        elif headers.get("warc-type") == "conversion" and content_type == "text/plain":
-            yield admit(Document(clean(decode(body)).strip(), date=date, url=url), url)
+        date, content_type = headers.get("warc-date", "")[:10], headers.get("content-type", "")
+        if content_type == "text/plain" and headers.get("warc-type") == "conversion":
+            yield _conversion(record, date, url)
         else:
-            file.allowance.members += 1  # An archive of the web may hold any number of pages.
-            yield from read_response(file.inner(url, io.BytesIO(body)), content_type, date)
+            try:
+                page = _page(record, content_type, url)
+            except (OSError, ValueError) as error:
+                yield Skipped(url, f"It is damaged: {error}.")
+                continue
+            if page is None:
+                others += 1
+                continue
+            yield from _documents(file, *page, date, url)
         if "warc-truncated" in headers:
             yield Skipped(url, "The archive holds only the start of it. The rest was not read.")
     if others:
         yield Skipped(file.name, f"Responses that are redirects, errors, images, styles or scripts: {others:,}.")
+
+
+def _conversion(record: WarcRecord, date: str, url: str) -> Item:
+    if (length := record.content_length) > MAX_WHOLE_BYTES:
+        return Skipped(url, TOO_LARGE)
+    return admit(Document(clean(decode(record.reader.read(length))).strip(), date=date, url=url), url)
+
+
+def _documents(file: File, body: bytes, content_type: str, date: str, url: str) -> Iterator[Item]:
+    if len(body) > MAX_WHOLE_BYTES:
+        return iter([Skipped(url, TOO_LARGE)])
+    file.allowance.members += 1  # An archive of the web may hold any number of pages.
+    return read_response(file.inner(url, io.BytesIO(body)), content_type, date)
 
 
 def _page(record: WarcRecord, content_type: str, url: str) -> tuple[bytes, str] | None:

@@ -121,3 +121,9 @@ def test_a_web_archive_gives_its_pages_and_counts_the_rest(add):
     document, rest = add("a.warc.gz", gzip.compress(missing) + gzip.compress(page))
     assert document == Document(PROSE, date="2020-01-02", url="http://a.example/")
     assert rest.reason.endswith(": 1.")
+
+
+def test_gzip_members_are_joined_and_padding_is_no_damage_but_a_wrong_checksum_is(add):
+    first, second = gzip.compress(b"It is one. "), gzip.compress(b"It is two.")
+    assert add("a.gz", first + second + bytes(20_000)) == [Document("It is one. It is two.")]
+    assert "damaged" in add("b.gz", first + second[:-8] + bytes(8))[-1].reason
