@@ -42,11 +42,8 @@ def erase_outdated_index() -> None:
     """The index that the store keeps goes if it has the words of a removed document."""
     from learners.corpus import kept
 
-    store = corpus_store()
-    if keys := kept.documents(store):
-        keys.difference_update(Document.objects.filter(hidden=False).values_list("key", flat=True).iterator())
-    if keys:
-        kept.erase(store)
+    live = Document.objects.filter(hidden=False).values_list("key", flat=True)
+    kept.erase_unless_within(corpus_store(), live.iterator)
 
 
 def _untidy_shards() -> list[str]:

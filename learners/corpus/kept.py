@@ -1,9 +1,10 @@
 """The index that the store keeps, so that another process, or a little more text, need not build it again.
 
-It is two files, whose name derives from the code and the naming that made them. Losing them costs only time. They hold
-the words of their documents, so they go when any of those does.
+It is a file of arrays and a list of its documents. Their name derives from the code, the naming and the documents that
+made them. Losing them costs only time. They hold the words of those documents, so they go when any of them does.
 """
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -28,6 +29,7 @@ from learners.views.contexts import Contexts, contexts
 from learners.views.embeddings import Embedding, topics, usage
 
 FOLDER = "index"
+_ARRAYS, _LIST = ".arrays", ".parquet"
 _SOURCES = ("arrays.py", "packing.py", "corpus/*.py", "concepts/*.py", "views/contexts.py", "views/embeddings.py")
 
 
@@ -48,45 +50,54 @@ VIEWS = (prose, sample, contexts, usage, topics)
 
 
 def write(index: Index, precedent: Precedent, naming: Naming) -> None:
-    files, name, chunks = index.store.files, _name(naming), Spans(index.chunks.start, index.chunks.end)
+    store, stream, chunks = index.store, index.stream, Spans(index.chunks.start, index.chunks.end)
     views: Any = tuple(index.view(view) for view in VIEWS)
-    record = _Record(
-        index.stream, index.concepts, index.mentions, chunks, index.definitions, index.topic, precedent, views
-    )
-    erase(index.store)
-    files.write_table(f"{name}.parquet", pl.DataFrame({"key": index.stream.keys}, {"key": pl.String}))
-    with files.replacing(f"{name}.arrays") as file:
-        pack(record, file)
+    record = _Record(stream, index.concepts, index.mentions, chunks, index.definitions, index.topic, precedent, views)
+    name = _prefix(naming) + _digest("".join(stream.keys).encode())
+    erase(store)
+    with suppress(FileNotFoundError):  # Another process has erased the draft.
+        store.files.write_table(name + _LIST, pl.DataFrame({"key": stream.keys}, {"key": pl.String}))
+        with store.files.replacing(name + _ARRAYS) as file:
+            pack(record, file)
 
 
 def read(store: Store, naming: Naming) -> tuple[Index, Precedent] | None:
+    prefix = _prefix(naming)
+    for name in store.files.names(FOLDER):
+        if name.startswith(prefix) and name.endswith(_ARRAYS):
+            with suppress(FileNotFoundError), store.files.fetched(name) as path:
+                return _restored(store, unpack(path, _Record))
+    return None
+
+
+def erase_unless_within(store: Store, live: Callable[[], Iterable[str]]) -> None:
+    """Erase what is kept if it has any but the `live` documents, or if there is no telling which it has."""
     try:
-        with store.files.fetched(f"{_name(naming)}.arrays") as path:
-            kept = unpack(path, _Record)
+        names = {name.partition(".")[0] for name in store.files.names(FOLDER)}
+        keys = {key for name in names for key in store.files.read_table(name + _LIST)["key"]}
+        if not keys or not keys.difference(live()):
+            return
     except FileNotFoundError:
-        return None
+        pass
+    erase(store)
+
+
+def erase(store: Store) -> None:
+    store.files.delete(store.files.names(FOLDER))
+
+
+def _restored(store: Store, kept: _Record) -> tuple[Index, Precedent]:
     chunks, views = Chunks(kept.stream, *kept.chunks), dict[object, object](zip(VIEWS, kept.views, strict=True))
     index = Index(store, kept.stream, kept.concepts, kept.mentions, chunks, kept.definitions, kept.topic, views=views)
     return index, kept.precedent
 
 
-def documents(store: Store) -> set[str]:
-    """The keys of those whose words are kept."""
-    keys: set[str] = set()
-    for name in store.files.names(FOLDER):
-        if name.endswith(".parquet"):
-            with suppress(FileNotFoundError):
-                keys.update(store.files.read_table(name)["key"])
-    return keys
+def _prefix(naming: Naming) -> str:
+    return f"{FOLDER}/{_digest(_code() + repr(naming).encode())}-"
 
 
-def erase(store: Store) -> None:
-    """The list of documents goes last, so that no text is ever left unlisted."""
-    store.files.delete(sorted(store.files.names(FOLDER), key=lambda name: name.endswith(".parquet")))
-
-
-def _name(naming: Naming) -> str:
-    return f"{FOLDER}/{blake2b(_code() + repr(naming).encode(), digest_size=10).hexdigest()}"
+def _digest(content: bytes) -> str:
+    return blake2b(content, digest_size=8).hexdigest()
 
 
 @cache

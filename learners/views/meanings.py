@@ -64,7 +64,7 @@ def embed(store: Store, texts: pl.Series) -> Array:
         used = known[rows.unique().sort()].drop("row")
         merged = _keep(store, used)
         store.files.delete(name for name in store.files.names(FOLDER) if name != merged)
-    store.files.delete(name for name in names if not name.endswith(".parquet"))
+    store.files.delete(name for name in names if name.endswith(".order"))
     return known["vector"].gather(rows).to_numpy()
 
 

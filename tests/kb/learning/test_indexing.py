@@ -1,0 +1,112 @@
+"""What iterations keep in the store, and the work that they share out."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from kb.jobs import leases
+from kb.learning import embedding, snapshots
+from kb.learning.iteration import learner_for
+from kb.models import Job
+from kb.sources import removal
+from kb.sources.adding import add_path
+from kb.store import corpus_store
+from learners import indexing
+from learners.corpus import kept
+from learners.corpus.document import Document
+from learners.corpus.store import Store
+from learners.views import meanings
+from tests.corpus import do_jobs
+from tests.knowledge import load
+
+TEXTS = [f"Town{number} is a city by the lake. People like it there." for number in range(40)]
+NAMES = pl.Series([f"name {number}" for number in range(25)])
+
+
+def add(path, text):
+    path.write_text(text)
+    add_path(path)
+    do_jobs()
+
+
+def build():
+    learner_for(snapshots.take(["names"]), lambda step: None)
+
+
+def is_kept():
+    return bool(corpus_store().files.names(kept.FOLDER))
+
+
+@pytest.fixture
+def corpus(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "FEWEST_KEPT", 0)
+    monkeypatch.setattr("kb.learning.iteration._learners", {})
+    load()
+    add(tmp_path / "towns.jsonl", "".join(f'{{"text": "{text}"}}\n' for text in TEXTS))
+
+
+def test_the_kept_index_goes_with_any_of_its_documents_but_not_with_a_recent_one(corpus, tmp_path):
+    build()
+    add(tmp_path / "note.txt", "Quorn is a city.")
+    build()
+    for text, stays in (("Quorn is a city.", True), (TEXTS[0], False)):
+        assert removal.remove_documents([Document(text).key]) == 1
+        do_jobs()
+        assert is_kept() == stays
+
+
+def test_a_document_that_is_removed_while_the_index_is_built_is_not_kept(corpus):
+    def remove_meanwhile(step):
+        if step == "Finding concepts":
+            removal.remove_documents([Document(TEXTS[0]).key])
+            do_jobs()
+
+    learner_for(snapshots.take(["names"]), remove_meanwhile)
+    assert not is_kept()
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Like the real one, its vectors depend on the batch. Gives the size of each slice that it was asked for."""
+    asked = []
+
+    def run(texts):
+        asked.append(len(texts))
+        return np.array([[int(text.split()[1]), int(texts[0].split()[1])] * 192 for text in texts], np.int8)
+
+    monkeypatch.setattr(meanings, "_model", lambda: None)
+    monkeypatch.setattr(meanings, "_run", run)
+    monkeypatch.setattr(meanings, "SLICE", 10)
+    return asked
+
+
+def test_names_get_the_same_vectors_whoever_embeds_them_and_each_only_once(db, model, tmp_path):
+    store = corpus_store()
+    with embedding.shared(meanings.order(store, NAMES), lambda step: None):
+        job = leases.claim(Job.objects.earliest("pk").pk)
+        embedding.embed(job, lambda step: None)
+        leases.finish(job)
+    assert not Job.objects.open().exists()
+    vectors = meanings.embed(store, NAMES)
+    assert model == [10, 5, 10]
+    assert vectors[:, 0].tolist() == list(range(25))
+    assert np.array_equal(vectors, meanings.embed(Store(tmp_path), NAMES))
+
+
+def test_a_slice_whose_job_failed_is_embedded_by_the_iteration(db, model, tmp_path):
+    store = corpus_store()
+    with embedding.shared(meanings.order(store, NAMES), lambda step: None):
+        leases.finish(leases.claim(Job.objects.earliest("pk").pk), Job.Status.FAILED)
+    assert np.array_equal(meanings.embed(store, NAMES), meanings.embed(Store(tmp_path), NAMES))
+    assert all(name.endswith(".parquet") for name in store.files.names(meanings.FOLDER))
+
+
+def test_the_store_keeps_few_files_of_vectors_and_no_name_that_has_gone(model, monkeypatch):
+    monkeypatch.setattr(meanings, "MOST_FILES", 3)
+    store = corpus_store()
+    for size in range(1, 9):
+        before = meanings.embed(store, NAMES[:size])
+        assert len(store.files.names(meanings.FOLDER)) <= 4
+    assert np.array_equal(meanings.embed(store, NAMES[1:8]), before[1:])
+    (name,) = store.files.names(meanings.FOLDER)
+    assert sorted(store.files.read_table(name)["text"]) == NAMES[1:8].to_list()
