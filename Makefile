@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start hundreds of processes, each of which would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint
 
@@ -7,7 +9,7 @@ demo: .venv/has-demo
 	$(BIN)/nell demo
 
 test: .venv/has-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadgroup $(TESTS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check

@@ -13,7 +13,7 @@ x-nell: &nell
     NELL_STORE: ${NELL_STORE:-/store}
     NELL_LOG_LEVEL: ${NELL_LOG_LEVEL:-INFO}
     # These pass through from .env, if they are there.
-    NELL_URL:
+    NELL_PUBLIC_URL:
     NELL_ALLOWED_HOSTS:
     NELL_WORKERS:
     NELL_THRESHOLD:

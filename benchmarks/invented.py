@@ -1,4 +1,4 @@
-"""A knowledge base of any size for `benchmarks.pages`, in which a belief's number says all about it."""
+"""A knowledge base of any size for the benchmarks, in which a belief's number says all about it."""
 
 import json
 import random
@@ -26,6 +26,12 @@ ONTOLOGY = Ontology(
     (Category("thing"), *(Category(f"category{n}", ("thing",)) for n in range(CATEGORIES))),
     tuple(Relation(f"relation{n}", "thing", "thing") for n in range(RELATIONS)),
 )
+
+
+def ontology_file() -> str:
+    categories = {each.name: {"parents": each.parents} for each in ONTOLOGY.categories}
+    relations = {each.name: {"domain": each.domain, "range": each.range} for each in ONTOLOGY.relations}
+    return json.dumps({"categories": categories, "relations": relations}, indent=1)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -27,7 +27,7 @@ from urllib.parse import urlencode, urlsplit
 import django
 import psutil
 
-from benchmarks import invented
+from benchmarks import addresses, invented
 
 ROUNDS = 30
 CSRF = "0" * 32
@@ -50,44 +50,16 @@ class Visitor:
         self.timings: dict[str, list[Timing]] = defaultdict(list)
 
     def tour(self) -> None:
-        from nellweb.site.references import claim_url, token
+        from nellweb.site.references import token
 
         self._http.close()  # The server drops a connection that has been idle.
         number = self._chance.randrange(self._size)
-        claim, name = invented.claim(number), invented.name(number // invented.CLAIMS_A_CONCEPT)
-        predicate = f"/predicates/{claim.predicate}/"
-        for page, url in {
-            "home": "/",
-            "home, polling": "/?part=activity",
-            "ontology": "/ontology/",
-            "predicate": predicate,
-            "predicate, deep page": f"{predicate}?after=0.85_0",
-            "predicate, candidates": f"{predicate}?status=candidate&sort=doubtful",
-            "predicate, newest": f"{predicate}?sort=newest",
-            "predicate, filtered": f"{predicate}?typed={name[: 1 + number % 7]}",
-            "patterns": f"{predicate}features/",
-            "rules": f"{predicate}rules/",
-            "accuracy": f"{predicate}accuracy/",
-            "edit": f"{predicate}edit/",
-            "search": f"/search/?q={name[:2]}",
-            "concept": f"/concepts/{claim.subject}",
-            "concept, a hub": f"/concepts/{invented.concept(number % invented.HUBS)}",
-            "belief": claim_url(claim),
-            "trace": claim_url(claim, "trace"),
-            "document": f"/documents/{invented.document(number).key}/",
-            "audits": "/audits/",
-            "audit": "/audits/draw/",
-            "blocked": "/blocked/",
-            "history": "/history/",
-            "sources": "/sources/",
-            "downloads": "/downloads/",
-            "people": "/people/",
-        }.items():
+        for page, url in addresses.pages(number).items():
             self._ask(page, url)
         card = self._ask("review", "/review/")
         topic = re.findall(r'name="topic" value="([^"]*)"', card)[0].replace("&quot;", '"')
         self._ask("review, an answer", "/review/", {"topic": topic, "action": "no"})
-        verdict = self._ask("a verdict", "/verdicts/", {"no": token(claim)})
+        verdict = self._ask("a verdict", "/verdicts/", {"no": token(invented.claim(number))})
         for undo in re.findall(r'hx-post="(/history/\d+/undo/)"', verdict):
             self._ask("undo", undo, {})
 

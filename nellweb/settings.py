@@ -17,7 +17,7 @@ NELL_HOME = Path(env.str("NELL_HOME", default="") or "nell-data").expanduser().r
 NELL_STORE = env.str("NELL_STORE", default="")
 if NELL_STORE and "://" not in NELL_STORE:
     NELL_STORE = str(Path(NELL_STORE).expanduser().resolve())
-NELL_URL = env.str("NELL_URL", default="").rstrip("/")
+NELL_PUBLIC_URL = env.str("NELL_PUBLIC_URL", default="").rstrip("/")
 NELL_THRESHOLD = env.float("NELL_THRESHOLD", default=None)
 NELL_WORKERS = env.int("NELL_WORKERS", default=None)
 NELL_ALLOW_PRIVATE = env.list("NELL_ALLOW_PRIVATE", default=[])
@@ -45,13 +45,15 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SECRET_KEY = env.str("NELL_SECRET_KEY", default="") or lazystr(SimpleLazyObject(partial(secret_key, NELL_HOME)))
 DEBUG = False
 ALLOWED_HOSTS = env.list("NELL_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-if NELL_URL:
-    _site = urlsplit(NELL_URL)
+if NELL_PUBLIC_URL:
+    _site = urlsplit(NELL_PUBLIC_URL)
     if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
-        raise SystemExit(f"NELL_URL must be like https://nell.example.org, with no path. It is {NELL_URL}.")
+        raise SystemExit(
+            f"NELL_PUBLIC_URL must be like https://nell.example.org, with no path. It is {NELL_PUBLIC_URL}."
+        )
     ALLOWED_HOSTS.append(f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname)
-    CSRF_TRUSTED_ORIGINS = [NELL_URL.lower()]
-if NELL_URL.lower().startswith("https:"):
+    CSRF_TRUSTED_ORIGINS = [NELL_PUBLIC_URL.lower()]
+if NELL_PUBLIC_URL.lower().startswith("https:"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = _site.netloc
     # Browsers' preload lists ask for a year, so nobody can put the host on one for good.

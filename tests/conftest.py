@@ -23,6 +23,19 @@ def django_db_modify_db_settings(tmp_path_factory):
     on_sqlite = database["ENGINE"].endswith("sqlite3")
     name = tmp_path_factory.mktemp("database") / "nell.sqlite3" if on_sqlite else f"test_nell_{uuid4().hex[:12]}"
     database.setdefault("TEST", {})["NAME"] = str(name)
+    database["CONN_MAX_AGE"] = 0  # Or the threads of each site that a test serves hold the database to the end.
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a process or a server."""
+    return min((os.cpu_count() or 1) + 1, 8)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
 
 
 def pytest_configure():

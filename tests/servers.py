@@ -121,6 +121,7 @@ class S3(Server):
         (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
         parts = [f"{part}.port{kind}" for part in ("s3", "master", "volume", "filer") for kind in ("", ".grpc")]
         ports = dict(zip(parts, free_ports(len(parts)), strict=True))
+        self._ports = list(ports.values())
         options = ports | {"ip": "127.0.0.1", "dir": self.folder, "s3": "true", "s3.config": "s3.json"}
         options |= {"master.telemetry": "false", "master.peers": "none", "s3.port.iceberg": 0}
         options |= {"master.volumeSizeLimitMB": 64, "volume.max": 30, "volume.minFreeSpace": 0}
@@ -133,6 +134,12 @@ class S3(Server):
             "AWS_DEFAULT_REGION": "us-east-1",
             "AWS_EC2_METADATA_DISABLED": "true",
         }
+
+    def stop(self):
+        super().stop()
+        for port in self._ports:  # It has no option for where these go.
+            for leftover in Path("/tmp").glob(f"seaweedfs-*-grpc-{port}.sock"):
+                leftover.unlink()
 
     def probe(self):
         from botocore.config import Config

@@ -53,7 +53,9 @@ class Stack(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.processes = folder, []
-        self.services = json.loads(config(**SECRETS, NELL_URL=f"https://{HOST}", NELL_WORKERS="1").stdout)["services"]
+        self.services = json.loads(config(**SECRETS, NELL_PUBLIC_URL=f"https://{HOST}", NELL_WORKERS="1").stdout)[
+            "services"
+        ]
         self.postgres = servers.PostgreSQL(self.services["postgres"]["environment"]["POSTGRES_PASSWORD"])
         self.ports = dict(zip(("6379", "8000"), servers.free_ports(2), strict=True)) | {"5432": self.postgres.port}
 

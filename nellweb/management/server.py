@@ -31,7 +31,7 @@ def serving(host: str, port: int) -> Iterator[str]:
         raise InputError(f"Cannot listen on {host}, port {port}: {error}") from error
     threading.Thread(target=server.run, name="site", daemon=True).start()
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    address = (settings.NELL_URL or f"http://{shown}:{getattr(server, 'effective_port', port)}") + "/"
+    address = (settings.NELL_PUBLIC_URL or f"http://{shown}:{getattr(server, 'effective_port', port)}") + "/"
     say(f"NELL is at {address}")
     if link := setup_path():
         say(f"Open this link to create the admin's account. It works once:\n  {address.rstrip('/')}{link}")

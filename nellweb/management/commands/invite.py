@@ -13,7 +13,8 @@ class Command(NellCommand):
     def handle(
         self,
         username: Annotated[str, typer.Argument(help="Whose password to reset.")] = "",
-        site: Annotated[str, typer.Option(help="The site's address.")] = settings.NELL_URL or "http://127.0.0.1:8000",
+        site: Annotated[str, typer.Option(help="The site's address.")] = settings.NELL_PUBLIC_URL
+        or "http://127.0.0.1:8000",
     ) -> None:
         from django.contrib.auth.models import User
 

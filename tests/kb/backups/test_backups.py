@@ -21,6 +21,7 @@ from learners.errors import InputError
 from tests import atlas
 from tests.cast import PASSWORD, person
 from tests.knowledge import iterate, no, statuses
+from tests.servers import lack
 
 OSLO = b"It is known that Oslo is a city in the north."
 
@@ -133,7 +134,7 @@ def other_database(tmp_path):
         yield f"sqlite:///{tmp_path}/other.sqlite3"
         return
     if not (server := os.environ.get("TEST_DATABASE_URL")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("TEST_DATABASE_URL names no PostgreSQL server")
+        lack("TEST_DATABASE_URL names no PostgreSQL server")
     name = f"test_nell_{uuid4().hex[:12]}"
     with closing(psycopg2.connect(server)) as admin:
         admin.autocommit = True

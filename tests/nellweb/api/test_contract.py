@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from django.db import connection
 
 from nellweb.management.server import serving
 
@@ -15,9 +14,8 @@ MANUAL = (Path(__file__).parents[3] / "docs/api.md").read_text()
 
 
 @pytest.fixture
-def run(transactional_db, caller, knowledge, tmp_path, monkeypatch):
+def run(transactional_db, caller, knowledge, tmp_path):
     """Runs a program that knows the server's address and has an admin's token."""
-    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 0)  # Or the server's threads keep the database.
     with serving("127.0.0.1", 0) as address:
         env = os.environ | {"NELL_URL": address.rstrip("/"), "NELL_TOKEN": caller("admin").secret, "no_proxy": "*"}
 

@@ -1,9 +1,10 @@
 """A real browser: Debian's Chromium, driven by Playwright."""
 
-import os
 import shutil
 
 import pytest
+
+from tests.servers import lack
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -12,7 +13,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 def page(transactional_db, monkeypatch):
     """Fails the test on a script's error, or on anything that the content security policy refuses."""
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+        lack("Chromium is not installed")
     from playwright.sync_api import expect, sync_playwright
 
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread.
