@@ -52,7 +52,7 @@ def pages(number: int) -> dict[str, str]:
 
 
 def everything(number: int) -> dict[str, Request]:
-    """For an admin, on an install that has a folder among its sources, and verdicts."""
+    """For an admin, on an install that has a folder among its sources, verdicts, an import and proposals."""
     site = {name: Request(url) for name, url in pages(number).items()} | _other_pages(number) | _forms(number)
     return site | {f"{each.method} {each.url.partition('?')[0]}{note}": each for note, each in _endpoints(number)}
 
@@ -84,6 +84,10 @@ def _other_pages(number: int) -> dict[str, Request]:
         "file": f"/files/{File.objects.earliest('pk').pk}/",
         "download the ontology": "/downloads/ontology.yaml",
         "download the beliefs": "/downloads/beliefs",
+        "proposals": "/proposals/",
+        "proposal": f"/proposals/{_proposal()}/",
+        "proposal, its sentences": f"/proposals/{_proposal()}/sentences/",
+        "imports": "/imports/",
         "health": "/health",
         "metrics": "/metrics",
     }
@@ -115,6 +119,11 @@ def _forms(number: int) -> dict[str, Request]:
         "remove a predicate": (f"/predicates/{claim.predicate}/remove/", {}),
         "remove a document": (f"/documents/{invented.document(number).key}/remove/", {}),
         "remove the folder": (f"/sources/{_folder()}/remove/", {}),
+        "propose": ("/proposals/refresh/", {}),
+        "choose proposals": ("/proposals/choose/", {"chosen": _proposal(), f"seeds-{_proposal()}": "0"}),
+        "accept a proposal": ("/proposals/answer/", {"accept": _proposal()}),
+        "import a term": ("/imports/", {"file": _upload("terms.csv", "id,name,category\nX1,Extra,category1\n")}),
+        "undo an import": (f"/imports/{Change.objects.filter(kind='import').earliest('pk').sequence}/undo/", {}),
         "set a role": (f"/people/{User.objects.get(username='invited').pk}/role/", {"role": "trainer"}),
         "make browsing public": ("/people/public/", {"public": "yes"}),
         "sign out": ("/sign-out/", {}),
@@ -132,6 +141,7 @@ def _endpoints(number: int) -> list[tuple[str, Request]]:
     reads = [*plain.split(), "iterations", "docs", "openapi.json", "", f"concepts/search?q={name[:2]}"]
     reads += [f"belief?predicate={claim.predicate}&subject_id={claim.subject}&object_id={claim.object}"]
     reads += [f"concept?id={claim.subject}", f"sources/{_folder()}", f"sources/{_folder()}/files"]
+    reads += ["proposals", f"proposals/{_proposal()}"]
     filters = ["min_confidence=0.9999", "iteration=2", f"concept={claim.subject}", "order=claim", "status=rejected"]
     writes: dict[str, dict[str, Any] | str] = {
         "annotate": json.dumps({"text": invented.document(number).text}),
@@ -140,6 +150,9 @@ def _endpoints(number: int) -> list[tuple[str, Request]]:
         "addresses": json.dumps({"url": "http://127.0.0.1/new"}),
         "ontology": {"file": _upload("ontology.yaml", invented.ontology_file())},
         "sources": {"files": _upload("text.txt", invented.document(number).text)},
+        "proposals": "",
+        f"proposals/{_proposal()}/accept": "{}",
+        f"proposals/{_proposal()}/reject": "",
         "run": "",
         "pause": "",
     }
@@ -156,6 +169,12 @@ def _folder() -> int:
     from kb.models import Source
 
     return Source.objects.get(kind=Source.Kind.PATH).pk
+
+
+def _proposal() -> str:
+    from kb.models import Proposal
+
+    return Proposal.objects.earliest("key").key
 
 
 def _upload(name: str, text: str) -> BytesIO:

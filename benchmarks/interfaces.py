@@ -4,7 +4,8 @@
 
 A size is a number of beliefs. With them come a file for every 20, and a verdict, an imported term, ten votes and ten
 facts for every 100. It runs on SQLite, whose work counts in the process's own time. --keep leaves the published
-beliefs for the next run. What has no row is listed at the end.
+beliefs for the next run. What has no row is listed at the end: `benchmarks.demo` times `nell demo`, and
+`nell start` is `serve`, `add` and `proposals` in one.
 """
 
 import argparse
@@ -74,7 +75,7 @@ def commands(*lines: str) -> Timings:
 def start_ups() -> Iterator[tuple[str, float]]:
     """Until it is ready. The broker is in memory, and learning is paused, so that none takes on other work."""
     for line, ready in WAITING.items():
-        command, environment = [sys.executable, MANAGE, *line.split()], os.environ | {"REDIS_URL": "memory://"}
+        command, environment = [sys.executable, str(MANAGE), *line.split()], os.environ | {"REDIS_URL": "memory://"}
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
             next(said for said in process.stderr or () if ready in said)
             yield f"nell {line}", 1000 * sum(psutil.Process(process.pid).cpu_times()[:2])
@@ -149,6 +150,7 @@ def measure(size: int) -> tuple[Timings, list[str]]:
     timings |= commands("add texts", "add texts --every never", "status --files", "feedback verdicts.csv")
     timings |= commands("import terms.csv", "invite admin", "token create admin", "token list", "token revoke 1")
     timings |= commands(*(f"export --format {each}" for each in FORMATS))
+    invented.propose()
     pages, missed = requests()
     runs.pause()
     timings |= dict(start_ups())
@@ -158,7 +160,7 @@ def measure(size: int) -> tuple[Timings, list[str]]:
         timings[f"nell undo, {kind}"] = 1000 * here("undo", batch).cpu
     connection.close()
     timings |= commands("feedback verdicts.csv", "backup nell.zip", "restore nell.zip --replace")
-    timings |= commands("learn --iterations 1", "remove texts", "accuracy votes.csv")
+    timings |= commands("learn --iterations 1", "proposals", "remove texts", "accuracy votes.csv")
     timings |= commands("rules mine facts.tsv -o rules", "rules predict facts.tsv rules queries.tsv")
     ours = {path.stem for path in MANAGE.parent.glob("nellweb/management/commands/[a-z]*.py")}
     return timings | pages, missed + [f"nell {each}" for each in ours - {re.split("[ ,]", n)[1] for n in timings}]
@@ -189,7 +191,7 @@ def main() -> None:
         )
     header("CPU-ms", *(f"{size:,}" for size in options.sizes), "Ratio")
     for (name, few), many in zip(small.items(), large.values(), strict=True):
-        row(re.sub(r"(?<=/)[0-9a-f]+\b", "ID", name), f"{few:,.0f}", f"{many:,.0f}", f"{many / few:.1f}")
+        row(re.sub(r"(?<=/)[0-9a-f]+(?=/|$)", "ID", name), f"{few:,.0f}", f"{many:,.0f}", f"{many / few:.1f}")
     print(f"\nNot measured: {', '.join(missed)}")
 
 

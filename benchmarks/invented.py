@@ -9,6 +9,7 @@ from hashlib import blake2b
 import numpy as np
 
 from learners.corpus.document import Document, Span
+from learners.discovery.proposal import SEEDS, Proposal
 from learners.ontology import Category, Ontology, Relation
 from learners.outcome import Concept, Evidence, Feature, Finding, LearnedRule, Obstacle, Outcome, Progress, Stage
 from learners.snapshot import Claim, concept_id
@@ -21,6 +22,7 @@ CANDIDATES = 0.2
 """For each belief."""
 DOCUMENTS, SHARDS = 8000, 4
 """The same at every size: a page reads only the documents that it quotes."""
+PROPOSALS = 100
 READERS = ("patterns", "spelling", "definitions", "lists", "names")
 ONTOLOGY = Ontology(
     (Category("thing"), *(Category(f"category{n}", ("thing",)) for n in range(CATEGORIES))),
@@ -63,14 +65,15 @@ def _document(number: int) -> Document:
     return Document("".join(map(sentence.format, range(1900, 1912))).strip(), name(number))
 
 
+def _evidence(number: int) -> Evidence:
+    return Evidence(document(number).key, Span(0, 76), Span(13, 25), None, "patterns", f"the mayor {number % 50} of _")
+
+
 def outcome(size: int) -> Outcome:
     """Each belief has four sentences in as many documents, five scores, and three beliefs that it leans on."""
     chance, total, step = random.Random(0), int(size * (1 + CANDIDATES)), CATEGORIES + RELATIONS
     claims = [claim(number) for number in range(total)]
-    evidence = [
-        Evidence(document(n).key, Span(0, 76), Span(13, 25), None, "patterns", f"the mayor {n % 50} of _")
-        for n in range(DOCUMENTS)
-    ]
+    evidence = list(map(_evidence, range(DOCUMENTS)))
     findings = []
     for number, each in enumerate(claims):
         scores, sentences = {reader: chance.random() for reader in READERS}, tuple(chance.choices(evidence, k=4))
@@ -139,6 +142,23 @@ def install(size: int) -> Outcome:
         if connection.vendor == "postgresql":
             connection.cursor().execute("ANALYZE")  # As autovacuum would within the minute.
     return found
+
+
+def propose() -> None:
+    from kb.jobs import leases
+    from kb.learning import snapshots
+    from kb.models import Job
+    from kb.proposals.proposing import store
+
+    seeds = [tuple((name(SEEDS * n + seed),) for seed in range(SEEDS)) for n in range(PROPOSALS)]
+    found = [
+        Proposal(0.8, "Many are.", seeds[n], (_evidence(n),), (f"kind{n}",), Category(f"kind{n}"))
+        for n in range(PROPOSALS)
+    ]
+    job = leases.claim(Job.objects.create(kind="propose").pk)
+    assert job
+    store(job, snapshots.take(), found)
+    leases.finish(job)
 
 
 def publish(found: Outcome) -> None:

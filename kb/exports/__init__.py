@@ -13,6 +13,8 @@ from kb.models.beliefs import BeliefQuerySet
 from kb.ontology.definition import did_you_mean
 from learners.errors import InputError
 
+FEW = 5000
+
 
 class Format(NamedTuple):
     writer: str
@@ -83,6 +85,11 @@ def predicate_ids(asked: Collection[str]) -> list[int]:
     return sorted({ids[name] for name in asked or ids})
 
 
+def few_promoted(iteration: int | None) -> bool:
+    """If so, it is quicker to fetch them and sort them than to look for them among all the beliefs in order."""
+    return iteration is not None and not Belief.objects.filter(promoted=iteration)[FEW:].exists()
+
+
 def select(statuses: Collection[str] = (), predicates: Collection[str] = (), filters: Filters = ANY) -> BeliefQuerySet:
     """They come by predicate, the surest first."""
     wanted, current = statuses_of(statuses), Belief.objects.current()
@@ -101,5 +108,6 @@ def select(statuses: Collection[str] = (), predicates: Collection[str] = (), fil
     if filters.max_confidence < 1:
         beliefs = beliefs.filter(confidence__lte=filters.max_confidence)
     if filters.iteration is not None:
-        beliefs = beliefs.filter(promoted=filters.iteration)
+        promoted = Belief.objects.filter(promoted=filters.iteration)
+        beliefs = beliefs.filter(pk__in=promoted) if few_promoted(filters.iteration) else beliefs & promoted
     return beliefs.order_by("predicate_id", "-confidence", "subject_id", "object_id")

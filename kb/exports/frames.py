@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
@@ -17,6 +18,7 @@ ROWS_AT_ONCE = 20_000
 CHUNK_BYTES = 1 << 20
 PLAIN = pl.Schema({name: pl.Float64() if name == "confidence" else pl.String() for name in records.FIELDS})
 FOR_REVIEW = pl.Schema(PLAIN | dict.fromkeys(["verdict", "sentence", "document", "url", "document_key"], pl.String()))
+_cells = attrgetter(*records.FIELDS)
 
 
 def tsv(beliefs: BeliefQuerySet) -> Iterator[bytes]:
@@ -62,8 +64,7 @@ def _for_review(belief: records.BeliefRecord) -> tuple[Any, ...]:
     best = next(
         ((each.text, each.title, each.url, each.document) for each in belief.evidence), (belief.rule, "", "", "")
     )
-    cells = [getattr(belief, field) for field in records.FIELDS]
-    return (*cells, None, *(" ".join((text or "").split()) or None for text in best))
+    return (*_cells(belief), None, *(" ".join((text or "").split()) or None for text in best))
 
 
 def _frame(rows: Sequence[Sequence[Any]], schema: pl.Schema) -> pl.DataFrame:

@@ -6,6 +6,7 @@ It has no place for a status or an id, nor for a tab in a name. They go in the S
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, quote_plus
 from zlib import crc32
@@ -13,9 +14,10 @@ from zlib import crc32
 from kb import bulk
 from kb.exports import records
 from kb.exports.cells import escape
-from kb.models import HELD, Belief, Name, Predicate, Reasons, State
-from kb.models.beliefs import BeliefQuerySet
+from kb.models import HELD, Belief, Name, Predicate, State
+from kb.models.beliefs import BeliefQuerySet, Grounds
 from kb.models.concepts import fold
+from learners.collection import without_collection
 
 HEADER = (
     "Entity",
@@ -47,23 +49,23 @@ def write(beliefs: BeliefQuerySet) -> Iterator[bytes]:
     yield ("\t".join(HEADER) + "\n").encode()
     iteration, ontology = State.get().iteration, Predicate.objects.all().ontology()
     ranks = {row.pk: (-len(ontology.lineage(row.name)), _token(row.name)) for row in Predicate.objects.live()}
-    for rows in records.batches(beliefs, records.EXPLAINED_COLUMNS):
+    for rows in records.batches(beliefs, records.EXPLAINED_COLUMNS, records.EXPLAINED_AT_ONCE):
         entities = _entities({row[5]: row[0] for row in rows} | {row[6]: row[2] for row in rows if row[6]}, ranks)
         lines = []
         for *cells, promoted, explanation in rows:
             row = records.Row(*cells)
             subject = entities[row.subject_id]
-            value = entities[row.object_id] if row.object_id else Entity(f"concept:{_token(row.predicate)}")
-            relation = f"concept:{_token(row.predicate)}" if row.object_id else MEMBERSHIP
-            readers = ", ".join(f"{reader}-Score:{score}" for reader, score in Reasons.read(explanation).scores.items())
+            value = entities[row.object_id] if row.object_id else Entity(f"concept:{_predicate(row.predicate)}")
+            relation = f"concept:{_predicate(row.predicate)}" if row.object_id else MEMBERSHIP
             lines.append(
                 f"{subject.token}\t{'' if row.status in HELD else 'candidate:'}{relation}\t{value.token}\t"
                 f"{promoted or iteration}\t{row.confidence:.4f}\t{_source(row)}\t{subject.literals}\t{value.literals}\t"
-                f"{subject.best}\t{value.best}\t{subject.categories}\t{value.categories}\t{quote_plus(f'[{readers}]')}\n"
+                f"{subject.best}\t{value.best}\t{subject.categories}\t{value.categories}\t{_readers(explanation)}\n"
             )
         yield "".join(lines).encode()
 
 
+@without_collection()
 def _entities(best: dict[str, str], ranks: dict[int, tuple[int, str]]) -> dict[str, Entity]:
     """A token has the concept's narrowest category and its name, and a number too if another concept has that name."""
     names: dict[str, list[str]] = defaultdict(list)
@@ -103,8 +105,17 @@ def _source(row: records.Row) -> str:
     return "&".join([f"{key}={text if text.isalnum() else quote_plus(text)}" for key, text in parts.items() if text])
 
 
+def _readers(explanation: str) -> str:
+    """`[reader-Score:0.9, ...]`, quoted as in a query string."""
+    scores = Grounds.read(explanation).scores.items()
+    return f"%5B{'%2C+'.join([f'{_quoted(reader)}-Score%3A{score}' for reader, score in scores])}%5D"
+
+
 def _token(name: str) -> str:
     return re.sub(r"\W", lambda found: "_" if found[0] == " " else quote(found[0], safe=""), name.lower())
+
+
+_predicate, _quoted = cache(_token), cache(quote_plus)
 
 
 def _plain(name: str) -> str:

@@ -1,14 +1,16 @@
 """Beliefs as plain records, the same in a JSON Lines export and in the API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
 
 from kb import bulk, evidence
-from kb.models import Belief, Concept, Reasons
-from kb.models.beliefs import BeliefQuerySet
+from kb.models import Belief, Concept
+from kb.models.beliefs import BeliefQuerySet, Grounds
+from learners.collection import without_collection
 from learners.snapshot import Claim
 
 EXPLAINED_AT_ONCE = 20_000
@@ -98,16 +100,18 @@ def explained(beliefs: BeliefQuerySet, most_quotes: int | None = None) -> Iterat
     return (records(rows, most_quotes) for rows in batches(beliefs, EXPLAINED_COLUMNS, EXPLAINED_AT_ONCE))
 
 
+@without_collection()
 def records(rows: Sequence[Sequence[Any]], most_quotes: int | None = None) -> list[BeliefRecord]:
     """From the values of `EXPLAINED_COLUMNS`."""
-    reasons = [Reasons.read(row[-1]) for row in rows]
-    cited = [each.evidence[:most_quotes] for each in reasons]
-    quotes = {quote.evidence: quote for quote in evidence.quoted([each for some in cited for each in some])}
+    reasons = [Grounds.read(row[-1]) for row in rows]
+    cited = [each.cited(most_quotes) for each in reasons]
+    wanted = dict.fromkeys(chain.from_iterable(cited))
+    sentences = {quote.evidence: Sentence.of(quote) for quote in evidence.quoted(list(wanted))}
     return [
         BeliefRecord(
             *row[:-1],  # type: ignore[misc]
-            scores=dict(why.scores),
-            evidence=[Sentence.of(quotes[each]) for each in some if each in quotes],
+            scores=why.scores,
+            evidence=list(filter(None, map(sentences.get, some))),
             rule=why.inference.rule if why.inference else None,
             premises=[Reference.of(claim) for claim in why.inference.premises] if why.inference else [],
         )
@@ -115,9 +119,12 @@ def records(rows: Sequence[Sequence[Any]], most_quotes: int | None = None) -> li
     ]
 
 
-def record_of(belief: Belief, most_quotes: int | None = None) -> BeliefRecord:
-    names = belief.subject.name, belief.predicate.name, belief.object.name if belief.object else None
-    return records([(*names, *(getattr(belief, column) for column in EXPLAINED_COLUMNS[3:]))], most_quotes)[0]
+def records_of(beliefs: Iterable[Belief], most_quotes: int | None = None) -> list[BeliefRecord]:
+    def row(belief: Belief) -> tuple[object, ...]:
+        names = belief.subject.name, belief.predicate.name, belief.object.name if belief.object else None
+        return *names, *(getattr(belief, column) for column in EXPLAINED_COLUMNS[3:])
+
+    return records(list(map(row, beliefs)), most_quotes)
 
 
 def concepts_of(beliefs: BeliefQuerySet) -> QuerySet[Concept]:

@@ -46,6 +46,24 @@ class Reasons(NamedTuple):
         return msgspec.json.decode(explanation, type=cls) if explanation else cls()
 
 
+class Grounds(msgspec.Struct, array_like=True, gc=False):
+    """The start of `Reasons`, for exports, whose time goes on making objects. It makes only those asked for."""
+
+    scores: dict[str, float] = {}
+    evidence: tuple[msgspec.Raw, ...] = ()
+    inference: Inference | None = None
+
+    @classmethod
+    def read(cls, explanation: str) -> "Grounds":
+        return _GROUNDS.decode(explanation) if explanation else cls()
+
+    def cited(self, most: int | None) -> list[Evidence]:
+        return list(map(_EVIDENCE.decode, self.evidence[:most]))
+
+
+_GROUNDS, _EVIDENCE = msgspec.json.Decoder(Grounds), msgspec.json.Decoder(Evidence)
+
+
 class Claiming(models.Model):
     """A row about a claim. Rows come by the hundred thousand, so the keys get only the indexes that queries use."""
 

@@ -10,7 +10,7 @@ from ninja import Field, Query, Router, Schema
 
 from kb import changes, evidence, exports
 from kb.browsing import explanations
-from kb.exports.records import EXPLAINED_COLUMNS, BeliefRecord, Reference, record_of, records
+from kb.exports.records import EXPLAINED_COLUMNS, BeliefRecord, Reference, records, records_of
 from learners.snapshot import Claim
 from nellweb.api.guard import VIEWER, Request
 from nellweb.api.parameters import Number, Page, Paging, Text, page
@@ -74,7 +74,7 @@ def list_beliefs(request: Request, asked: Query[Listing]) -> dict[str, object]:
     shown, statuses = partial(records, most_quotes=asked.evidence), exports.statuses_of(asked.status)
     by_status = len(statuses) > 1 and statuses != exports.statuses_of(())
     surest = ("predicate_id", *["status"] * by_status, "-confidence", "id")  # Each order is an index's.
-    if asked.order == "claim" or asked.concept:
+    if asked.order == "claim" or asked.concept or exports.few_promoted(asked.chosen().iteration):
         beliefs = exports.select(asked.status, asked.predicate, asked.chosen())
         return page(beliefs, changes.CLAIM_ORDER if asked.order == "claim" else surest, asked, shown, EXPLAINED_COLUMNS)
     beliefs = exports.select(asked.status, (), asked.chosen())
@@ -88,7 +88,7 @@ def get_belief(request: Request, asked: Query[Claimed]) -> object:
         raise Http404("NELL knows no such predicate or concept, or the predicate takes another number of concepts.")
     why = explanations.explain(belief, 0)
     return {
-        "belief": record_of(belief),
+        "belief": records_of([belief])[0],
         "sentence": belief.sentence,
         "why_not": why.why_not,
         "rivals": [Reference.of(each.claim) for each in why.rivals],

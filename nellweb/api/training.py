@@ -8,10 +8,13 @@ from ninja import Field, Path, Query, Router, Schema
 from ninja.errors import HttpError
 from pydantic import StrictBool
 
-from kb.exports.records import BeliefRecord, Reference, record_of
+from kb.browsing import lists
+from kb.browsing.explanations import belief_of
+from kb.exports.records import BeliefRecord, Reference, records_of
 from kb.models import Change, Label
-from kb.models.training import Question
+from kb.models.training import Kind, Question
 from kb.training import answers, cards, history, questions
+from kb.training.wording import say
 from kb.verdicts import Verdict
 from learners.snapshot import Claim
 from nellweb.api.guard import TRAINER, Request, user_of
@@ -123,7 +126,7 @@ def list_questions(request: Request, asked: Query[Waiting]) -> object:
     """The open questions, those whose answers would teach most first. A page is short by those just answered."""
     waiting = Question.objects.filter(lane=Question.Lane.QUEUE, closed=False)
     waiting = waiting.filter(predicate=predicate_named(asked.predicate).name) if asked.predicate else waiting
-    return page(waiting, ["-worth", "id"], asked, lambda rows: list(map(_asked, questions.open_among(rows))))
+    return page(waiting, ["-worth", "id"], asked, lambda rows: _asked(questions.open_among(rows)))
 
 
 @router.post("/review/{key}", response=Recorded)
@@ -138,14 +141,21 @@ def _recorded(answered: answers.Answered) -> dict[str, object]:
     return {"batch": answered.change and answered.change.sequence, "disputed": answered.disputed}
 
 
-def _asked(question: Question) -> dict[str, object]:
-    card = cards.card(question)
-    return {
-        "key": question.key,
-        "kind": question.topic.kind,
-        "predicate": question.predicate,
-        "sentence": card.sentence,
-        "reason": question.reason,
-        "belief": card.why and record_of(card.why.belief, cards.QUOTES),
-        "examples": [Reference.of(claim) for claim in question.examples],
-    }
+def _asked(asked: list[Question]) -> list[dict[str, object]]:
+    """A page's beliefs are fetched together, so that each shard is read once."""
+    claims = [each.topic.claim if each.topic.kind in (Kind.CLAIM, Kind.SEED) else None for each in asked]
+    found = lists.find(filter(None, claims))
+    beliefs = {claim: belief for claim in filter(None, claims) if (belief := found.get(claim) or belief_of(claim))}
+    shown = dict(zip(beliefs, records_of(beliefs.values(), cards.QUOTES), strict=True))
+    return [
+        {
+            "key": question.key,
+            "kind": question.topic.kind,
+            "predicate": question.predicate,
+            "sentence": beliefs[claim].sentence if claim in beliefs else sentence,
+            "reason": question.reason,
+            "belief": claim and shown.get(claim),
+            "examples": [Reference.of(each) for each in question.examples],
+        }
+        for question, claim, sentence in zip(asked, claims, say([each.topic for each in asked]), strict=True)
+    ]
