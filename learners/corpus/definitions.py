@@ -15,6 +15,7 @@ TRANSPARENT = (
     "kind kinds type types sort form forms species genus genera family families order group groups class variety breed "
     "subspecies subfamily clade member members name term word example examples branch style"
 )
+PARTITIVE = "unit units piece pieces item items"  # "A unit of currency" is a unit, and a currency.
 LONGEST_DEFINITION = 6  # heads: "a poet, playwright and novelist"
 
 
@@ -23,6 +24,7 @@ class Wording(IntEnum):
     APPOSITION = 1
     EXAMPLE = 2
     TITLE = 3
+    NAMING = 4
 
 
 WORDINGS = {
@@ -30,6 +32,7 @@ WORDINGS = {
     Wording.APPOSITION: "_, a {}",
     Wording.EXAMPLE: "{} such as _",
     Wording.TITLE: "the {} _",
+    Wording.NAMING: "a {} called _",
 }
 
 
@@ -49,6 +52,7 @@ def find_definitions(chunks: Chunks, topics: Array) -> Definitions:
         Wording.APPOSITION: _appositions(chunks),
         Wording.EXAMPLE: _examples(chunks),
         Wording.TITLE: _titles(chunks),
+        Wording.NAMING: _namings(chunks),
     }
     thing, head = (np.concatenate(side) for side in zip(*found.values(), strict=True))
     wording = np.repeat(list(found), [len(pair[0]) for pair in found.values()])
@@ -135,6 +139,30 @@ def _titles(chunks: Chunks) -> tuple[Array, Array]:
     return chunks.end[item] - 1, np.append(head[~several], head[several][owner[listed]])
 
 
+def _namings(chunks: Chunks) -> tuple[Array, Array]:
+    """ "A gland called the thymus", "the currency of Laos is the kip", "its main rivers are the Elbe and the Oder"."""
+    stream = chunks.stream
+    common = np.flatnonzero(stream.is_(chunks.end - 1, *NOUNS))
+    start, end = chunks.start[common], chunks.end[common]
+    cue = end + stream.is_(end, Tag.COMMA)
+    known_as = stream.says("known", cue) & stream.says("as", cue + 1)
+    called = known_as | stream.says("called named", cue)
+
+    article = stream.skip(start - 1, Tag.QUANTIFIER, Tag.ADJECTIVE, Tag.ADVERB, step=-1)
+    subject = stream.says("the its their", article) & stream.is_(article - 1, Tag.START)
+    owner = chunks.at[stream.skip(end + 1, Tag.ARTICLE)]
+    owned = stream.says("of in", end) & (owner >= 0) & stream.is_(chunks.end[owner] - 1, Tag.NAME)
+    be = np.where(owned, chunks.end[owner], end)
+    equated = subject & stream.says("is are", be) & (stream.says("the", be + 1) | stream.is_(be + 1, Tag.NAME))
+
+    first = chunks.at[stream.skip(np.where(called, cue + known_as, be) + 1, Tag.ARTICLE)]
+    last = np.append(chunks.end, 0)[np.append(chunks.last, -1)[first]]
+    found = (called | equated) & (first >= 0) & stream.is_(last, Tag.STOP, Tag.COMMA, Tag.START, Tag.RELATIVE, Tag.MARK)
+    item, of = chunks.items(first[found])
+    alone = stream.is_(end[found][of] - 1, Tag.PLURAL) | (item == first[found][of])
+    return chunks.end[item[alone]] - 1, end[found][of[alone]] - 1
+
+
 def _heads(chunks: Chunks, which: Array, starts: Array) -> tuple[Array, Array]:
     """The nouns that head the phrases from some starts on, through "a kind of" and along "a poet and novelist"."""
     stream, at = chunks.stream, starts[which]
@@ -167,7 +195,7 @@ def _heads(chunks: Chunks, which: Array, starts: Array) -> tuple[Array, Array]:
         good = ~owned & ~clause & stream.is_(head, *NOUNS)
         owners.append(which[good])
         heads.append(head[good])
-        through = stream.says(TRANSPARENT, head) & stream.says("of for", head + 1)
+        through = stream.says(f"{TRANSPARENT} {PARTITIVE}", head) & stream.says("of for", head + 1)
         along = stream.is_(head + 1, Tag.COMMA) | stream.says("and or", head + 1)
         onward = (owned | through | along) & ~clause
         which, at = which[onward], head[onward] + 2

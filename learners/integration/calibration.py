@@ -15,6 +15,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from learners.arrays import Array
+from learners.corpus.lexicon import Tag
 from learners.integration.weighing import Panel, fit_line
 from learners.outcome import Obstacle
 from learners.readers.base import CategoryLesson, Lesson, RelationLesson
@@ -26,7 +27,7 @@ NO_OBSTACLE = -1
 
 # Categories
 VIEWS = 2.3  # independent readers' worth of evidence in the mean score
-SEED_QUANTILE, SEED_ODDS = 0.25, 5.0  # three seeds in four come out at least so high,
+SEED_QUANTILE, SEED_ODDS = 0.25, 5.1  # three seeds in four come out at least so high,
 LARGEST_CLASS, USUAL_LIFT = (
     3000,
     3.0,
@@ -38,6 +39,8 @@ UNDEFINED_SEEDS = 3.0  # but the audit misses members as it misses seeds
 TEMPER, BASE = 0.5, 0.9  # readers share their mistakes, so their odds are too sharp
 ONE_SIGHTING, EACH_DOUBLING, MOST_FROM_READERS = 1.0, 0.7, 4.0  # the most that sightings of a whole phrase can show
 DEFINITIONS = 0.6  # the weight of that reader's score
+UNLIKE = 0.4  # the share of the readers' doubt that an outright definition overrules: rare members look like nothing
+COMPANY = 0.15  # the weight of lists, again: they alone see a thing beside its fellows, however it is used
 DEFINED_OTHERWISE = 0.6
 DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
 LOOSE_PHRASE = 0.3
@@ -51,14 +54,17 @@ PAIR_SEED_ODDS, MOST_PAIR_LIFT = 2.0, 1.5  # for the middle seed
 LEAST_FROM_WORDING = -2.0  # readers that have seen few examples cannot outweigh the relation's own words
 PHRASE = 0.7  # the weight of that reader's score
 SAID_ONCE = 0.3
+IN_PASSING = 0.35  # against a pair whose first name never opens a sentence that states it
 ROW_BASE = -1.0
-MANY_VALUED = 0.4  # no rival can show such a claim wrong
-FAMILIAR, OBSCURE = 1.5, 0.27  # for each power of e, past the first figure, by which seeds are better known
+MANY_VALUED = 0.3  # no rival can show such a claim wrong
+FAMILIAR, OBSCURE = 2.2, 0.42  # for each power of e, past the first figure, by which seeds are better known
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
 
 VERDICT_FIRMNESS = (120, 12)  # of slope and shift; trainers are shown the doubtful claims, which say little of the rest
-KNEE, STEEPER = 0.8, 0.9  # under this probability, unchecked odds fall so much faster
-CAUTION = 0.55  # the share of a checked candidate's shortfall from that probability that is mere caution
+THRESHOLD = 0.85  # the probability at which a claim is believed, unless the user sets another
+CHECKED, UNCHECKED = 0.35, 0.15  # for a predicate whose readers definitions or rival values check, and for any other
+STEEPER = 1.0  # under the threshold, unchecked odds fall so much faster
+CAUTION = 0.55  # the share of a checked candidate's shortfall from the threshold that is mere caution
 INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
 UNASSERTED = 0.3  # the same, for a claim that is only denied, planned or asked
@@ -92,7 +98,9 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
         defined *= np.where(defined < 0, 1 - 0.7 * missed, 1)
     odds = _anchored_odds(panel, typical, missed)
     most = np.minimum(ONE_SIGHTING + EACH_DOUBLING * np.log2(1 + concepts.alone[concept]), MOST_FROM_READERS)
-    total = _at_most(TEMPER * odds + BASE, most) + defined
+    total = _at_most(TEMPER * odds + BASE, most)
+    total *= np.where(total < 0, 1 - UNLIKE * np.clip(defined - 1.4, 0, 1), 1)
+    total += defined + COMPANY * np.nan_to_num(panel.scores("lists"))
 
     # Of a thing that only tables name, the other readers know too little to gainsay them.
     listed = panel.testimony()
@@ -112,7 +120,7 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     total[np.isin(concept, nouns)] = -20
     checked = anchor.audit is not None and bool((anchor.audit > 0.9).sum() >= FEWEST_AUDITED)
     reasons = {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes}
-    probability, obstacle, _ = _conclude(panel, total, reasons)
+    probability, obstacle, _ = _conclude(panel, total + (CHECKED if checked else UNCHECKED), reasons)
     return Judgement(_steepened(probability, np.clip(1 - defined, 0, 1)), obstacle, checked)
 
 
@@ -127,14 +135,15 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     total = _at_most(np.maximum(odds, LEAST_FROM_WORDING + odds / 20), EACH_DOUBLING * np.log2(1 + said))
     total += PHRASE * np.nan_to_num(panel.anchor.scores) - OBSCURE * obscurity - SAID_ONCE * (said == 1)
     many_valued = not lesson.relation.functional and not lesson.relation.inverse_functional
-    total -= MANY_VALUED * many_valued
+    outright = (lesson.plainness > 0) & lesson.asserted & lesson.index.stream.is_(lesson.occasions.left, Tag.START)
+    total -= MANY_VALUED * many_valued + IN_PASSING * (np.bincount(lesson.occasions.pair, outright, len(lesson)) == 0)
 
     # A table states its pairs outright, unless the text denies them.
     listed = panel.testimony()
     tabled = ROW_BASE + listed + np.minimum(np.nan_to_num(panel.anchor.scores), 0)
     total = np.where(listed > 0, np.maximum(np.where(said > 0, total, tabled), tabled), total)
     unasserted = (said == 0) & (listed == 0)
-    probability, obstacle, _ = _conclude(panel, total, {})
+    probability, obstacle, _ = _conclude(panel, total + (UNCHECKED if many_valued else CHECKED), {})
     obstacle[unasserted] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
     probability *= np.where(unasserted, UNASSERTED, 1) * lesson.typed**ARGUMENTS
     return Judgement(_steepened(probability, many_valued), obstacle, not many_valued)
@@ -199,13 +208,13 @@ def without_caution(probability: Array) -> Array:
     the claims beyond it truer than their odds say.
     """
     odds = logit(np.clip(probability, 1e-9, 1 - 1e-9))
-    return expit(odds + CAUTION * np.clip(logit(KNEE) - odds, 0, 4))
+    return expit(odds + CAUTION * np.clip(logit(THRESHOLD) - odds, 0, 4))
 
 
 def _steepened(probability: Array, unchecked: Array | float) -> Array:
     """Where neither a definition nor a rival checks the readers, a claim that falls short is soon wrong."""
     odds = logit(np.clip(probability, 1e-9, 1 - 1e-9))
-    return expit(odds - STEEPER * unchecked * np.clip(logit(KNEE) - odds, 0, 2))
+    return expit(odds - STEEPER * unchecked * np.clip(logit(THRESHOLD) - odds, 0, 2))
 
 
 def _conclude(panel: Panel, odds: Array, reasons: dict[Obstacle, Array]) -> Judgement:

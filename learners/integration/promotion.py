@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learners.arrays import Array, find, rank_within
+from learners.integration.calibration import THRESHOLD
 from learners.integration.claims import Links, parts
 from learners.integration.joint import Field, spread
 from learners.integration.reading import Read
@@ -13,9 +14,8 @@ from learners.ontology import Relation
 from learners.outcome import Progress, Stage
 from learners.snapshot import Snapshot
 
-THRESHOLD = 0.8
 FEWEST_PROMOTED = 50  # a predicate may gain so many in one iteration, or twice as many as it holds,
-SURE, SURE_SHARE = 0.9, 0.75  # and this share of its sure claims beside
+SURE, SURE_SHARE = 0.92, 0.75  # and this share of its sure claims beside
 RELIABLE = 0.7  # the estimated precision at which a category can bear relations
 DRIFT = 0.15  # the fall in estimated precision at which a predicate asks for a trainer
 AGREEMENT = 0.2  # its share in that estimate; alone it can jump by half, when readers agree on a narrower class

@@ -34,14 +34,15 @@ class Panel(Generic[Taught]):
 
     @property
     def anchor(self) -> Reading:
-        return self.readings.get(self.last) or Reading(np.full(len(self.lesson), np.nan))
+        return self.readings.get(self.last) or Reading(self.scores(self.last))
+
+    def scores(self, name: str) -> Array:
+        """One reader's; if it is left out, it abstains."""
+        return self.readings[name].scores if name in self.readings else np.full(len(self.lesson), np.nan)
 
     def testimony(self) -> Array:
         """The witnesses' scores, summed."""
-        return sum(
-            (np.nan_to_num(self.readings[name].scores) for name in WITNESSES if name in self.readings),
-            np.zeros(len(self.lesson)),
-        )
+        return np.nansum([self.scores(name) for name in WITNESSES], axis=0)
 
     def opinion(self) -> Array:
         """The weighted mean score of all readers but the last."""

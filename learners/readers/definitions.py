@@ -50,7 +50,8 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     under = (vouched > FIRMLY) | (believed & (vouched > 0.55))
     under[seeds] = True
     subkind = np.append(under & ~index.concepts.proper, False)[view.concept]
-    of_seeds = view.strength[seeds].sum(axis=0)
+    # What else a seed is called beside the category's noun, as a director may be a producer, is no sort of it.
+    of_seeds = view.strength[seeds[vouched[seeds] < FIRMLY]].sum(axis=0)
     members = np.count_nonzero(vouched > FIRMLY) + len(seeds)
     unexplained = view.strength[seeds[vouched[seeds] < 0.5]].sum(axis=0) > FIRMLY  # "bone", for the seed "skull"
     common = of_seeds / max(len(seeds), 1) * members < LEAST_LIFT * (view.holders + 1)

@@ -10,6 +10,7 @@ from learners.readers.base import CategoryLesson, Reading
 
 INTERCEPT = 10.0  # the constant feature is large, so that the penalty hardly touches its weight
 MOST_STEPS = 12
+TOLERANCE = 1e-4  # leaving a row out steps back from the optimum, so a rough fit would score the examples wildly
 VECTOR_PENALTY = 0.3  # on the squared weights of vectors of length one
 
 
@@ -62,7 +63,7 @@ def fit_sparse(features: Matrix, target: Array, weight: Array, penalty: float) -
     if not len(used) or len(set(target[taught])) < 2:
         return weights, float(logit((weight @ target + 0.5) / (weight.sum() + 1)))
     model = LogisticRegression(
-        C=1 / penalty, solver="liblinear", intercept_scaling=INTERCEPT, tol=0.003, random_state=0
+        C=1 / penalty, solver="liblinear", intercept_scaling=INTERCEPT, tol=TOLERANCE, random_state=0
     )
     model.fit(features[taught][:, used].sorted_indices(), target[taught], sample_weight=weight[taught])
     weights[used] = model.coef_[0]

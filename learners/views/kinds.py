@@ -1,4 +1,4 @@
-"""What the text says each concept is: its defining nouns, alone and with the word before them."""
+"""What the text says each concept is: its defining nouns, alone, with the word before them, and with an "of" after."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,15 +10,16 @@ import polars as pl
 from learners.arrays import Array, Matrix, best_of, encode, find, greatest, paired, rows_of, tally
 from learners.corpus.definitions import TRANSPARENT, Wording
 from learners.corpus.index import Index
-from learners.corpus.keys import name_keys
-from learners.corpus.lexicon import NOMINALS
+from learners.corpus.keys import STEP, name_keys
+from learners.corpus.lexicon import NOMINALS, NOUNS, Tag
 from learners.corpus.phrases import Spans
 
 # How far each wording can be trusted to name the thing's kind. A document's opening definition counts for one.
-TRUST = {Wording.COPULA: 0.5, Wording.APPOSITION: 0.4, Wording.EXAMPLE: 0.35, Wording.TITLE: 0.3}
+TRUST = {Wording.COPULA: 0.5, Wording.APPOSITION: 0.4, Wording.EXAMPLE: 0.35, Wording.TITLE: 0.3, Wording.NAMING: 0.4}
 FIRMLY = 0.9
-OUTSHONE = 4.5  # no kind fades that has the weight of an opening definition
-_EMPTY = f"{TRANSPARENT} part parts one ones thing things result lot number way"
+STRAY = 1 / 300  # the share of a concept's mentions that may give it any one kind by accident
+_AMOUNTS = "one ones thing things result lot number way"
+_EMPTY = f"{TRANSPARENT} {_AMOUNTS} part parts"
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ class Kinds:
         return self.strength.power(2).sum(axis=0)
 
     def named(self, nouns: Iterable[str]) -> Array:
-        """The kinds that some nouns in lower case name, in either number. A kind has the last two words at most."""
-        asked = (" ".join(noun.split()[-2:]) for noun in nouns)
+        """The kinds that some nouns in lower case name, in either number. A kind has two telling words at most."""
+        asked = (_compound(noun) for noun in nouns)
         forms = (
             form
             for noun in asked
@@ -58,42 +59,44 @@ class Kinds:
 
     @cached_property
     def _by_text(self) -> dict[str, int]:
-        return {text: kind for kind, text in enumerate(self.text.str.to_lowercase())}
+        return {_compound(text): kind for kind, text in enumerate(self.text.str.to_lowercase())}
+
+
+def _compound(noun: str) -> str:
+    """ "Part of the body" is "body part"."""
+    head, _, complement = noun.partition(" of ")
+    return " ".join([*complement.split()[-1:], *head.split()[-1 if complement else -2 :]])
 
 
 def kinds(index: Index) -> Kinds:
     stream, mentions = index.stream, index.mentions
     thing, head, wording = index.definitions
     mention = index.principal[thing]
-    usable = (mention >= 0) & ~stream.says(_EMPTY, head)
-    mention, head, wording = mention[usable], head[usable], wording[usable]
-    concept, document = mentions.concept[mention], stream.document[mentions.sentence[mention]]
-    own = (index.topic[document] == concept) & (wording == Wording.COPULA)
-    opening = np.zeros(len(mention), bool)
-    first = np.flatnonzero(own)[best_of(concept[own], -head[own])]
-    opening[own] = np.isin(mention[own], mention[first])
-    trust = np.where(opening, 1.0, np.array([TRUST[w] for w in Wording])[wording])
-    # "Large dogs are a nuisance" defines no dog.
-    trust *= np.where(
-        opening
-        | (mentions.start[mention] <= np.append(index.chunks.start, 0)[mentions.chunk[mention]])
-        | mentions.anaphor[mention],
-        1,
-        0.4,
-    )
+    complement = _complements(index, head)
+    telling = ~stream.says(_EMPTY, head)
+    usable = (mention >= 0) & (telling | (complement >= 0))
+    mention, head, wording, complement, telling = (of[usable] for of in (mention, head, wording, complement, telling))
+    concept = mentions.concept[mention]
+    opening, trust = _trust(index, mention, head, wording)
 
-    two = np.flatnonzero(stream.is_(head - 1, *NOMINALS))
-    row = np.append(np.arange(len(head)), two)
-    spans = Spans(np.append(head, head[two] - 1), head[row] + 1)
-    keys, kind = encode(name_keys(stream, spans, loose=True))
-    singular = stream.lemmas.singular[stream.word[spans.end - 1]] == stream.lemmas.folded[stream.word[spans.end - 1]]
+    # Each defining noun gives up to three kinds: "unit", "metric unit" and "unit of length".
+    one, of = np.flatnonzero(telling), np.flatnonzero(complement >= 0)
+    two = one[stream.is_(head[one] - 1, *NOMINALS)]
+    row = np.concatenate([one, two, of])
+    words = Spans(np.append(head[one], head[two] - 1), np.append(head[one], head[two]) + 1)
+    spans = Spans(np.append(words.start, head[of]), np.append(words.end, complement[of] + 1))
+    forms = stream.lemmas.hashes[stream.lemmas.singular[stream.word[np.stack([complement[of], head[of]])]]]
+    keys, kind = encode(np.append(name_keys(stream, words, loose=True), forms[0] * STEP + forms[1]))
+    singular = stream.lemmas.singular[stream.word[head[row]]] == stream.lemmas.folded[stream.word[head[row]]]
     example = best_of(kind, singular)
-    doubt = tally(concept[row], kind, (len(index), len(keys)), -np.log1p(-0.99 * trust[row]))
-    # Of what is mentioned a thousand times, anything gets said once: a kind fades beside one given far more often.
-    loudest = greatest(rows_of(doubt), doubt.data, len(index))[rows_of(doubt)]
-    doubt.data = (
-        -np.expm1(-doubt.data) * np.sqrt(np.minimum(doubt.data / np.minimum(loudest / 3, OUTSHONE), 1))
-    ).astype(np.float32)
+    noun = np.full(len(head), -1)
+    noun[one] = kind[: len(one)]
+
+    # Of what is mentioned a thousand times, anything gets said once. Only what is said again and again counts in full.
+    times = np.bincount(said := encode(paired(concept[row], kind))[1])[said]
+    weight = np.where(opening[row], 1, times / (times + STRAY * index.concepts.count[concept[row]]))
+    doubt = tally(concept[row], kind, (len(index), len(keys)), -weight * np.log1p(-0.99 * trust[row]))
+    doubt.data = -np.expm1(-doubt.data)
 
     named = find(paired(mentions.start, mentions.end)[~mentions.anaphor], paired(*spans))
     meant = np.full(len(keys), -1)
@@ -101,10 +104,33 @@ def kinds(index: Index) -> Kinds:
     return Kinds(
         doubt,
         stream.texts(spans.take(example)),
-        kind[row[example]],
+        np.where(noun[row] >= 0, noun[row], kind)[example],
         meant,
         mention[row],
         kind,
         wording[row],
         trust[row],
     )
+
+
+def _complements(index: Index, head: Array) -> Array:
+    """For each defining noun, the common noun of an "of" after it, as in "a part of the body"; or -1."""
+    stream, chunks = index.stream, index.chunks
+    last = np.append(chunks.end, 0)[chunks.at[stream.skip(head + 2, Tag.ARTICLE)]] - 1
+    takes = stream.says("of", head + 1) & ~stream.says(f"{TRANSPARENT} {_AMOUNTS}", head)
+    return np.where(takes & stream.is_(last, *NOUNS), last, -1)
+
+
+def _trust(index: Index, mention: Array, head: Array, wording: Array) -> tuple[Array, Array]:
+    """Which definitions open a document about their thing, and how far each can be trusted."""
+    stream, mentions = index.stream, index.mentions
+    concept, document = mentions.concept[mention], stream.document[mentions.sentence[mention]]
+    own = (index.topic[document] == concept) & (wording == Wording.COPULA)
+    opening = np.zeros(len(mention), bool)
+    first = np.flatnonzero(own)[best_of(concept[own], -head[own])]
+    opening[own] = np.isin(mention[own], mention[first])
+    # "Large dogs are a nuisance" defines no dog.
+    whole = (mentions.start[mention] <= np.append(index.chunks.start, 0)[mentions.chunk[mention]]) | mentions.anaphor[
+        mention
+    ]
+    return opening, np.where(opening, 1.0, np.array([TRUST[w] for w in Wording])[wording] * np.where(whole, 1, 0.4))
