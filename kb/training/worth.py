@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
 from math import log1p, sqrt
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 from kb.browsing.lessons import PATTERN_READERS
@@ -25,9 +25,14 @@ EXAMPLES = 5
 SATIETY = 0.01
 """Each question on a predicate divides the worth of its later ones by this much more."""
 
-LEANING = 0.6
+WELL_KNOWN = 0.25
+"""Of the doubt about a thing that is mentioned once, what is left when the readers have seen it often."""
+LEANING = 0.2
 """For each e-fold of the beliefs that lean on one. Most have other support too, so only some would fall with it."""
-CANDIDATE = 0.6
+SIZE, FEW_BELIEFS = 0.45, 50
+"""A rejection moves the boundary for all of a predicate's beliefs, so it mends more where there are many. An approval
+is worth most where there are few. This is the power of their number, counting so many more."""
+CANDIDATE = 0.45
 """A missing belief does less harm than a wrong one."""
 SEED = 3.0
 """A wrong seed teaches every reader, and is never demoted."""
@@ -53,7 +58,13 @@ def queue(outcome: Outcome, unjudged: list[Finding]) -> list[Asked]:
     believed = [finding for finding in unjudged if finding.believed]
     drifting = {progress.predicate for progress in outcome.progress if progress.stage == Stage.DRIFTING}
     groups: dict[tuple[str, str], list[Asked]] = defaultdict(list)
-    for kind in (_beliefs(believed), _candidates(unjudged), _seeds(outcome), _general(outcome, believed)):
+    size, mentions = _sizes(believed), {concept.id: concept.mentions for concept in outcome.concepts}
+    for kind in (
+        _beliefs(believed, size, mentions),
+        _candidates(unjudged, size),
+        _seeds(outcome),
+        _general(outcome, believed),
+    ):
         for asked in kind:
             groups[asked.topic.kind, asked.topic.predicate].append(asked)
     groups[Kind.MERGE, ""] = list(_merges(outcome, believed))
@@ -75,22 +86,32 @@ def support(finding: Finding) -> float:
     return fmean(finding.scores.values()) if finding.scores else finding.probability
 
 
-def _beliefs(believed: list[Finding]) -> Iterator[Asked]:
+def _sizes(believed: list[Finding]) -> dict[str, float]:
+    """For each predicate, how many times more its beliefs' mistakes matter than the usual predicate's."""
+    counts = Counter(finding.claim.predicate for finding in believed)
+    usual = median(counts.values() or [0]) + FEW_BELIEFS
+    sizes = {predicate: ((count + FEW_BELIEFS) / usual) ** SIZE for predicate, count in counts.items()}
+    return defaultdict(lambda: (FEW_BELIEFS / usual) ** SIZE, sizes)
+
+
+def _beliefs(believed: list[Finding], size: dict[str, float], mentions: dict[str, int]) -> Iterator[Asked]:
     pupils = Counter(teacher for finding in believed for teacher in _teachers(finding))
     for finding in believed:
         leaning = pupils[finding.claim]
         reason = f"{leaning:,} other beliefs lean on it." if leaning > 1 else "It is among NELL's less certain beliefs."
-        yield Asked(doubt(finding) * (1 + LEANING * log1p(leaning)), Topic.of(finding.claim), reason)
+        reach = size[finding.claim.predicate] * (1 + LEANING * log1p(leaning))
+        seen = min(mentions.get(concept, 0) for concept in finding.claim[1:] if concept)
+        yield Asked(doubt(finding) * (WELL_KNOWN + 1 / max(seen, 1)) * reach, Topic.of(finding.claim), reason)
 
 
 def _teachers(finding: Finding) -> set[Claim]:
     return {*finding.leans_on, *(finding.inference.premises if finding.inference else ())}
 
 
-def _candidates(unjudged: list[Finding]) -> Iterator[Asked]:
+def _candidates(unjudged: list[Finding], size: dict[str, float]) -> Iterator[Asked]:
     for finding in unjudged:
         if not finding.believed and finding.obstacle in OPEN_TO_CANDIDATES:
-            promise = finding.probability * support(finding)
+            promise = finding.probability * support(finding) / size[finding.claim.predicate]
             yield Asked(CANDIDATE * promise, Topic.of(finding.claim), "NELL nearly believes it.")
 
 

@@ -36,34 +36,34 @@ SEED_LEAD = 1.3  # seeds lead the middle belief by this much; what they lack of 
 FEWEST_AUDITED = 15  # members among the defined things
 AUDIT_SLACK = -1.5  # things that the text never defines are less often members than those that it does,
 UNDEFINED_SEEDS = 3.0  # but the audit misses members as it misses seeds
-TEMPER, BASE = 0.5, 0.9  # readers share their mistakes, so their odds are too sharp
-ONE_SIGHTING, EACH_DOUBLING, MOST_FROM_READERS = 1.0, 0.7, 4.0  # the most that sightings of a whole phrase can show
+TEMPER, BASE = 0.5, 1.05  # readers share their mistakes, so their odds are too sharp
+ONE_SIGHTING, EACH_DOUBLING, MOST_FROM_READERS = 1.15, 0.7, 4.15  # the most that sightings of a whole phrase can show
 DEFINITIONS = 0.6  # the weight of that reader's score
 UNLIKE = 0.4  # the share of the readers' doubt that an outright definition overrules: rare members look like nothing
-COMPANY = 0.15  # the weight of lists, again: they alone see a thing beside its fellows, however it is used
+COUNTED = {"lists": 0.2, "patterns": 0.25}  # these count members outright, and still tell sure claims apart
 DEFINED_OTHERWISE = 0.6
 DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
 LOOSE_PHRASE = 0.3
 BOUND_WORD = 1.0  # against a word that mostly modifies others, as "Moroccan" does
 OTHER_CASE = 4.0  # against a common noun, where every seed is a name
-TABLE_BASE = -2.0
+TABLE_BASE = -1.7
 SURE_TABLE = 3.0  # a column with this score holds so many members that it needs no second view
 
 # Relations
 PAIR_SEED_ODDS, MOST_PAIR_LIFT = 2.0, 1.5  # for the middle seed
 LEAST_FROM_WORDING = -2.0  # readers that have seen few examples cannot outweigh the relation's own words
 PHRASE = 0.7  # the weight of that reader's score
-SAID_ONCE = 0.3
+PAIR_BASE, SAID_ONCE = 0.35, 0.3
 IN_PASSING = 0.35  # against a pair whose first name never opens a sentence that states it
-ROW_BASE = -1.0
-MANY_VALUED = 0.3  # no rival can show such a claim wrong
+ROW_BASE = -0.7
+MANY_VALUED = 0.5  # no rival can show such a claim wrong
 FAMILIAR, OBSCURE = 2.2, 0.42  # for each power of e, past the first figure, by which seeds are better known
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
 
-VERDICT_FIRMNESS = (120, 12)  # of slope and shift; trainers are shown the doubtful claims, which say little of the rest
+# Of the slope, of a shift for rare things, and of one for all. Trainers see doubtful claims, which say little of the rest.
+VERDICT_FIRMNESS = (150, 5, 25)
 THRESHOLD = 0.85  # the probability at which a claim is believed, unless the user sets another
-CHECKED, UNCHECKED = 0.35, 0.15  # for a predicate whose readers definitions or rival values check, and for any other
-STEEPER = 1.0  # under the threshold, unchecked odds fall so much faster
+STEEPER = 1.35  # under the threshold, unchecked odds fall so much faster
 CAUTION = 0.55  # the share of a checked candidate's shortfall from the threshold that is mere caution
 INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
@@ -100,7 +100,7 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     most = np.minimum(ONE_SIGHTING + EACH_DOUBLING * np.log2(1 + concepts.alone[concept]), MOST_FROM_READERS)
     total = _at_most(TEMPER * odds + BASE, most)
     total *= np.where(total < 0, 1 - UNLIKE * np.clip(defined - 1.4, 0, 1), 1)
-    total += defined + COMPANY * np.nan_to_num(panel.scores("lists"))
+    total += defined + _counted(panel)
 
     # Of a thing that only tables name, the other readers know too little to gainsay them.
     listed = panel.testimony()
@@ -111,7 +111,7 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     describes = loose & (
         example[concepts.base[concept]] | example[concepts.lead[concept]] | np.isin(concepts.base[concept], nouns)
     )
-    describes |= subclasses(lesson.index, lesson.expected)[concept] & ~concepts.proper[concept]
+    describes |= subclasses(lesson)[concept] & ~concepts.proper[concept]
     total -= DESCRIPTION * describes + LOOSE_PHRASE * loose
     if lesson.seed.any():
         freedom = (concepts.alone[concept] + 1) / (concepts.count[concept] + 1)
@@ -120,7 +120,7 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     total[np.isin(concept, nouns)] = -20
     checked = anchor.audit is not None and bool((anchor.audit > 0.9).sum() >= FEWEST_AUDITED)
     reasons = {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes}
-    probability, obstacle, _ = _conclude(panel, total + (CHECKED if checked else UNCHECKED), reasons)
+    probability, obstacle, _ = _conclude(panel, total, reasons)
     return Judgement(_steepened(probability, np.clip(1 - defined, 0, 1)), obstacle, checked)
 
 
@@ -133,7 +133,7 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
         obscurity = np.maximum(np.median(known[lesson.seed]) - known - FAMILIAR, 0)
     said = np.bincount(lesson.occasions.pair, lesson.asserted, len(lesson))
     total = _at_most(np.maximum(odds, LEAST_FROM_WORDING + odds / 20), EACH_DOUBLING * np.log2(1 + said))
-    total += PHRASE * np.nan_to_num(panel.anchor.scores) - OBSCURE * obscurity - SAID_ONCE * (said == 1)
+    total += PAIR_BASE + PHRASE * np.nan_to_num(panel.anchor.scores) - OBSCURE * obscurity - SAID_ONCE * (said == 1)
     many_valued = not lesson.relation.functional and not lesson.relation.inverse_functional
     outright = (lesson.plainness > 0) & lesson.asserted & lesson.index.stream.is_(lesson.occasions.left, Tag.START)
     total -= MANY_VALUED * many_valued + IN_PASSING * (np.bincount(lesson.occasions.pair, outright, len(lesson)) == 0)
@@ -143,7 +143,7 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     tabled = ROW_BASE + listed + np.minimum(np.nan_to_num(panel.anchor.scores), 0)
     total = np.where(listed > 0, np.maximum(np.where(said > 0, total, tabled), tabled), total)
     unasserted = (said == 0) & (listed == 0)
-    probability, obstacle, _ = _conclude(panel, total + (UNCHECKED if many_valued else CHECKED), {})
+    probability, obstacle, _ = _conclude(panel, total, {})
     obstacle[unasserted] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
     probability *= np.where(unasserted, UNASSERTED, 1) * lesson.typed**ARGUMENTS
     return Judgement(_steepened(probability, many_valued), obstacle, not many_valued)
@@ -160,6 +160,13 @@ def _odds_of_belief(panel: Panel, slope: float, share: float) -> Array:
         (10 + lesson.member.sum(), 0.01),
     )
     return slope * opinion + shift
+
+
+def _counted(panel: Panel[CategoryLesson]) -> Array:
+    """How far each claim's company and patterns are better than the usual member's."""
+    scores = sum(weight * np.nan_to_num(panel.scores(name)) for name, weight in COUNTED.items())
+    examples = panel.lesson.member > 0
+    return np.maximum(scores - np.quantile(scores[examples], 0.3), 0) if examples.any() else np.zeros(len(examples))
 
 
 def _typical(lesson: Lesson) -> Array:
@@ -228,10 +235,11 @@ def _conclude(panel: Panel, odds: Array, reasons: dict[Obstacle, Array]) -> Judg
 
 
 def _with_verdicts(lesson: Lesson, odds: Array) -> Array:
-    """Verdicts show whether the odds run high or low. They are scored as if left out, like all examples."""
+    """Verdicts show whether the odds run high or low, and for what. They are scored as if left out, like all examples."""
     judged = (lesson.label != 0) & ~lesson.seed & (np.abs(odds) < 6)
     if not (judged & (lesson.label < 0)).any():
         return odds
     weight = np.full(judged.sum(), min(1, 200 / judged.sum()))
-    slope, shift = fit_line(odds[judged], lesson.label[judged] > 0, weight, (1, 0), VERDICT_FIRMNESS)
-    return slope * odds + shift
+    traits = np.column_stack([odds, 1 / np.maximum(lesson.index.concepts.count[lesson.subject], 1)])
+    *slopes, shift = fit_line(traits[judged], lesson.label[judged] > 0, weight, (1, 0, 0), VERDICT_FIRMNESS)
+    return traits @ slopes + shift

@@ -29,7 +29,7 @@ from learners.views.standing import standing
 NEAREST = 1500  # concepts that are scored beside the beliefs, or twice as many as those if that is more
 TRAINED_ON = (1200, 1500, 700)  # examples, near misses and others; more are sampled
 MOST_FOR_A_SEED = 3.0  # beliefs that a seed counts for, once beliefs outnumber seeds
-VERDICT = 4.0  # beliefs that a verdict counts for
+VERDICT = 4.0  # beliefs that a rejection counts for, where the corpus attests its concept well
 UNKNOWN_PAIR = 0.3  # a pair that nothing rules out is a counter-example of this weight
 UNKNOWN_VALUE = 0.05  # the same, where the subject must have some value and none is known yet
 FEWEST_ANCHORS = 15
@@ -126,7 +126,7 @@ def _weights(index: Index, member: Array, near: Array, label: Array) -> Array:
         weight[drawn] = attested[drawn] / chance[drawn]
     if np.count_nonzero(label > 0) < TRAINED_ON[0]:
         weight[label > 0] = np.maximum(weight[label > 0], 1)
-    weight[label < 0] = VERDICT
+    weight[label < 0] = VERDICT * np.maximum(attested[label < 0], 1 / VERDICT)
     return weight
 
 

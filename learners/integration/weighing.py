@@ -130,9 +130,12 @@ def votes(panel: Panel[Taught], probability: Array) -> tuple[Votes | None, Array
 
 
 def fit_line(
-    score: Array, target: Array, weight: Array, usual: tuple[float, float], firmness: tuple[float, float]
-) -> tuple[float, float]:
-    """Platt's scaling: the slope and shift that turn scores into log-odds, each pulled so firmly to its usual value."""
+    score: Array, target: Array, weight: Array, usual: Sequence[float], firmness: Sequence[float]
+) -> list[float]:
+    """Platt's scaling: the slope of each column of scores and then the shift, which turn them into log-odds.
+
+    Each is pulled so firmly to its usual value.
+    """
     design = np.column_stack([score, np.ones(len(score))])
     prior, pull = np.array(usual), np.diag(firmness)
     line = prior.astype(float)
@@ -145,4 +148,4 @@ def fit_line(
         line += step / max(1, np.abs(step).max() / 2)
         if np.abs(step).max() < 1e-3:
             break
-    return float(line[0]), float(line[1])
+    return line.tolist()

@@ -34,6 +34,8 @@ SEEDS_OF_A_KIND = 2.5  # so many seeds of one kind make it a subkind,
 LEAST_LIFT = 0.3  # unless it is so common that members could be only this share of it
 LIKENESS = 0.39  # how like the members a kind's things must be, for the kind to keep its chance
 STEEPNESS = 3.0
+OWN_NOUN = 5.0  # times as many verdicts move it as move another kind
+SEVERAL = 2.0  # things that a noun must define, to name a sort of them
 
 
 def expectations(index: Index, ontology: Ontology, category: Category, believed: Array, seeds: Array) -> Array:
@@ -63,15 +65,22 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     return np.where(expected > 0, expected, np.minimum(expected[view.noun], QUALIFIED_NOUN))
 
 
-def subclasses(index: Index, expected: Array) -> Array:
-    """Which concepts name a sort of the category's members, and not one of them: "winter sport", "capital city"."""
+def subclasses(lesson: CategoryLesson) -> Array:
+    """Which concepts name a sort of the category's members, and not one of them: "winter sport", "capital city".
+
+    So does any noun that defines several things, as "halogen" does, where the seeds are defined and define nothing.
+    """
+    index, expected = lesson.index, lesson.expected
     view = index.view(kinds)
     sorts = (
         (view.noun != np.arange(len(view.noun)))
         & (expected[view.noun] >= LOOSE_NOUN)
         & (expected[view.noun] != SUBKIND)
     )
-    return np.isin(np.arange(len(index)), view.concept[sorts])
+    general, seeds = view.concept[view.holders >= SEVERAL], lesson.subject[lesson.seed]
+    particular = view.defined[seeds] & ~np.isin(seeds, general)
+    general = general if particular.sum() > 0.85 * len(seeds) else general[:0]
+    return np.isin(np.arange(len(index)), np.append(view.concept[sorts], general))
 
 
 def supported(index: Index, expected: Array) -> Array:
@@ -138,7 +147,8 @@ def _chances(lesson: CategoryLesson, view: Kinds, row: Array, kind: Array, weigh
 
     judged = weight * np.where(lesson.seed, 0, lesson.label)[row]
     approved, rejected = (np.bincount(kind, np.maximum(sign * judged, 0), size)[kind] for sign in (1, -1))
-    trust = 3 + np.sqrt(view.holders[kind]) / 2
+    # The doubtful claims that trainers see say little of the category's own noun.
+    trust = (3 + np.sqrt(view.holders[kind]) / 2) * np.where(expected >= QUALIFIED_NOUN, OWN_NOUN, 1)
     chance = (chance * trust + approved) / (trust + approved + rejected)
     for at in np.flatnonzero(view.text.is_in([text.removeprefix("_ is a ") for text in lesson.verdicts]).to_numpy()):
         if (verdict := lesson.verdicts.get(_pattern(view, int(at)))) is not None:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from learners.outcome import Obstacle, Stance
@@ -68,3 +70,39 @@ def test_a_denial_counts_against_a_claim_and_is_shown_as_such(read):
 def test_a_plan_a_question_or_a_guess_promotes_nothing(read, text):
     finding = read(text)["AB"]
     assert (finding.believed, finding.obstacle) == (False, Obstacle.NOT_ASSERTED)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{A} is a small country that borders {B}.",
+        "{A} touches and borders {B}.",
+        "{A} borders the country of {B}.",
+        "{A} bordered, from May 1950, {B}.",
+    ],
+)
+def test_a_definition_a_second_verb_a_date_or_a_category_noun_is_read_through(read, text):
+    assert believed(read(text)) == {"AB"}
+
+
+@pytest.mark.parametrize(
+    "text", ["{A} borders {B} and invaded {C}.", "{A} borders {B} in the war with {C}.", "{A} borders {B}, near {C}."]
+)
+def test_a_later_name_that_is_no_item_of_the_list_is_no_argument(read, text):
+    assert believed(read(text)) == {"AB"}
+
+
+def test_a_wording_that_many_pairs_share_is_believed_though_the_seeds_are_said_otherwise(mind, world):
+    born = dict(zip(world.painters, world.cities, strict=False))
+    seeds, others = [*born.items()][:6], [*born.items()][6:]
+    texts = [f"{painter} grew up in {city}." for painter, city in seeds]
+    texts += [f"{painter} was born in {city}." for painter, city in seeds[:2] + others]
+    texts += [f"{painter} visited {city}." for painter in born for city in [*world.cities][50:]]
+    ontology = json.loads(world.ontology)
+    ontology["relations"] = {
+        "birthplace": {"domain": "painter", "range": "city", "phrase": "{subject} was born in {object}", "seeds": seeds}
+    }
+    beliefs = mind([*world.documents, *texts], ontology).learn(4)
+    found = {(painter, city) for painter, predicate, city in beliefs if predicate == "birthplace"}
+    assert found <= set(born.items())
+    assert len(found) >= 0.9 * len(born)

@@ -20,6 +20,10 @@ def kinds_of(index, name):
         ("They met the composer Vorna there.", "composer"),
         ("They tried Vorna, a new drug, on mice.", "drug"),
         ("Vorna is a programming language.", "programming language"),
+        ("Vorna is a part of the body.", "part of the body"),
+        ("Vorna is a unit of currency.", "currency"),
+        ("They found a gland called the Vorna.", "gland"),
+        ("The currency of Laos is the Vorna.", "currency"),
     ],
 )
 def test_the_text_says_what_kind_of_thing_something_is(mind, text, kind):
@@ -29,6 +33,11 @@ def test_the_text_says_what_kind_of_thing_something_is(mind, text, kind):
 @pytest.mark.parametrize("text", ["Vorna is not a river.", "The capital of Vorna is a city.", "Vorna is near a river."])
 def test_other_sentences_do_not(mind, text):
     assert kinds_of(mind([text]).index, "Vorna") == set()
+
+
+def test_a_category_finds_its_kind_with_or_without_of(mind):
+    view = mind(["Vorna is a part of the body.", "Elbe is a water body."]).index.view(kinds)
+    assert set(view.text.gather(view.named(["body part", "body of water"]))) == {"part of the body", "water body"}
 
 
 def test_a_pronoun_defines_the_documents_topic(mind):
