@@ -60,7 +60,7 @@ MANY_VALUED = 0.5  # no rival can show such a claim wrong
 FAMILIAR, OBSCURE = 2.2, 0.42  # for each power of e, past the first figure, by which seeds are better known
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
 
-# Of the slope, of a shift for rare things, and of one for all. Trainers see doubtful claims, which say little of the rest.
+# Of the slope, of a shift for rare things, and of one for all. Doubtful claims say little of the rest.
 VERDICT_FIRMNESS = (150, 5, 25)
 THRESHOLD = 0.85  # the probability at which a claim is believed, unless the user sets another
 STEEPER = 1.35  # under the threshold, unchecked odds fall so much faster
@@ -235,7 +235,7 @@ def _conclude(panel: Panel, odds: Array, reasons: dict[Obstacle, Array]) -> Judg
 
 
 def _with_verdicts(lesson: Lesson, odds: Array) -> Array:
-    """Verdicts show whether the odds run high or low, and for what. They are scored as if left out, like all examples."""
+    """Verdicts show whether the odds run high or low, and for what. Like all examples, they are left out."""
     judged = (lesson.label != 0) & ~lesson.seed & (np.abs(odds) < 6)
     if not (judged & (lesson.label < 0)).any():
         return odds

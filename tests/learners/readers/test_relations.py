@@ -76,7 +76,7 @@ def test_a_plan_a_question_or_a_guess_promotes_nothing(read, text):
     "text",
     [
         "{A} is a small country that borders {B}.",
-        "{A} touches and borders {B}.",
+        "{A} is surrounded and bordered by {B}.",
         "{A} borders the country of {B}.",
         "{A} bordered, from May 1950, {B}.",
     ],
