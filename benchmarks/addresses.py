@@ -97,12 +97,13 @@ def _other_pages(number: int) -> dict[str, Request]:
 def _forms(number: int) -> dict[str, Request]:
     from django.contrib.auth.models import User
 
-    from kb.models import Change, Source
+    from kb.models import Change, Proposal, Source
     from kb.models.training import Question
     from nellweb.site.references import token
 
     claim, topic = invented.claim(number), token(Question.objects.filter(closed=False).earliest("pk").topic)
     table = f"subject_id,predicate,object_id,verdict\n{claim.subject},{claim.predicate},{claim.object},no\n"
+    seeds = [names[0] for names in Proposal.objects.get(key=_proposal()).found.seeds]
     site = Source.objects.get_or_create(kind=Source.Kind.WEB, location="http://127.0.0.1/", every=0)[0]
     forms: dict[str, tuple[str, dict[str, Any]]] = {
         "a verdict": ("/verdicts/", {"no": token(claim)}),
@@ -120,7 +121,7 @@ def _forms(number: int) -> dict[str, Request]:
         "remove a document": (f"/documents/{invented.document(number).key}/remove/", {}),
         "remove the folder": (f"/sources/{_folder()}/remove/", {}),
         "propose": ("/proposals/refresh/", {}),
-        "choose proposals": ("/proposals/choose/", {"chosen": _proposal(), f"seeds-{_proposal()}": "0"}),
+        "choose proposals": ("/proposals/choose/", {"chosen": _proposal(), f"seeds-{_proposal()}": seeds}),
         "accept a proposal": ("/proposals/answer/", {"accept": _proposal()}),
         "import a term": ("/imports/", {"file": _upload("terms.csv", "id,name,category\nX1,Extra,category1\n")}),
         "undo an import": (f"/imports/{Change.objects.filter(kind='import').earliest('pk').sequence}/undo/", {}),

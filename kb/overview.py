@@ -45,6 +45,12 @@ def learned_nothing() -> bool:
     return all(catalogue.claim(*row) in given for row in believed)
 
 
+def barren_predicates() -> list[str]:
+    """Those that have seeds, and no belief of NELL's own."""
+    barren = Predicate.objects.live().filter(seed_count__gt=0, believed_count=0)
+    return list(barren.values_list("name", flat=True))
+
+
 def why_empty() -> str:
     """What stands most in the way, when an iteration has learned nothing."""
     state = State.get()

@@ -109,6 +109,12 @@ def conclude_learning(run: Run) -> None:
     say(f"{ending} after {count(run.iterations.count(), 'iteration')}, with {count(last.believed, 'belief')}.")
     if overview.learned_nothing():
         say(f"NELL learned nothing beyond its seeds. {overview.why_empty()}")
+    elif barren := overview.barren_predicates():
+        more = f" and {len(barren) - MOST_LISTED:,} more" if len(barren) > MOST_LISTED else ""
+        say(
+            f"It learned nothing of {', '.join(barren[:MOST_LISTED])}{more}. More seeds or more text may help. "
+            f"`nell export --status candidate --predicate {barren[0]}` lists what it suspects."
+        )
 
 
 def _account(iteration: Iteration) -> str:

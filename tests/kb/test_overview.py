@@ -26,6 +26,11 @@ def test_an_empty_result_is_put_down_to_seeds_that_the_corpus_lacks():
     assert "never mentions 2 of the 3 seeds" in overview.why_empty()
 
 
+def test_a_predicate_with_seeds_and_nothing_more_is_named():
+    iterate({"Lima city": 0.9, "Peru country": 0.4})
+    assert sorted(overview.barren_predicates()) == ["cityIn", "country"]
+
+
 def test_the_demo_leaves_other_work_alone():
     with pytest.raises(InputError, match="folder of its own"):
         corpus.set_up(print)
