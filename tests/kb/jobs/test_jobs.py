@@ -64,3 +64,18 @@ def test_a_file_that_crashes_or_hangs_its_parser_does_not_stop_the_rest(transact
     assert [file.outcome for file in files] == ["read", "failed", "failed", "read"]
     assert "exited with status 7" in files[1].reason
     assert "no progress" in files[2].reason
+
+
+def test_an_outage_costs_no_attempt_and_the_job_is_done_when_it_ends(transactional_db, monkeypatch, home, tmp_path):
+    monkeypatch.setitem(KINDS, "read", KINDS["read"]._replace(work="tests.kb.jobs.troubles.read_when_there_is_room"))
+    monkeypatch.setattr(running, "MOST_ATTEMPTS", 1)
+    monkeypatch.setattr(outages, "RETRY", timedelta(seconds=0.5))
+    (home / "full").touch()
+    (tmp_path / "a.txt").write_text("This is the text of the one file that we have.")
+    add_path(tmp_path)
+    began = timezone.now()
+    with working():
+        assert "No space left" in eventually(lambda: outages.since(began))
+        (home / "full").unlink()
+        eventually(lambda: not Job.objects.open())
+    assert File.objects.get().outcome == "read"

@@ -23,3 +23,9 @@ def read_badly(job, report):
 
 def crash(job, report):
     raise OSError("Bad sector")
+
+
+def read_when_there_is_room(job, report):
+    if (settings.NELL_HOME / "full").exists():
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    reading.read(job, report)
