@@ -7,6 +7,7 @@ before Django is set up in the child, so it imports no models at the top.
 import logging
 import multiprocessing
 import os
+import re
 import signal
 import threading
 from multiprocessing import resource_tracker
@@ -94,12 +95,17 @@ def _run(pipe: Connection, work: str, id: int, holder: str) -> Message:
         return Message("refused", str(error).rstrip("."))
     except Exception as error:
         if is_outage(error):
-            return Message("held up", " ".join(str(error).split())[:1000].rstrip("."))
+            return Message("held up", _shown(str(error)))
         # What the system or the database refuses explains itself. Anything else is our fault, and needs its traceback.
         expected = isinstance(error, OSError | OperationalError)
         logger.log(logging.INFO if expected else logging.ERROR, "Job %s crashed", id, exc_info=True)
-        return Message("crashed", f"{type(error).__name__}: {error}"[:1000].strip().rstrip("."))
+        return Message("crashed", _shown(f"{type(error).__name__}: {error}"))
     return Message("done")
+
+
+def _shown(error: str) -> str:
+    """Pages show it, so it loses the signature of any address on S3."""
+    return re.sub(r"\?X-Amz-\S*", "", " ".join(error.split()))[:1000].rstrip(".")
 
 
 def _die_with_parent() -> None:

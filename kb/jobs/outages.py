@@ -30,7 +30,7 @@ _unwritten: list[tuple[datetime, str]] = []
 def is_outage(error: BaseException) -> bool:
     if isinstance(error, OperationalError):
         if isinstance(cause := error.__cause__, sqlite3.Error):
-            return cause.sqlite_errorcode & 0xFF in _SQLITE
+            return getattr(cause, "sqlite_errorcode", 0) & 0xFF in _SQLITE
         return (getattr(cause, "pgcode", None) or "08").startswith(_POSTGRESQL)
     return isinstance(error, InterfaceError | UnreachableError) or any(words in str(error) for words in _FULL)
 

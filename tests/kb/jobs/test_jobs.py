@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from kb.jobs import leases, running
+from kb.jobs import leases, outages, running
 from kb.jobs.kinds import KINDS
 from kb.jobs.worker import working
 from kb.learning import runs

@@ -1,7 +1,10 @@
 """Jobs that go wrong, for child processes to import."""
 
+import errno
 import os
 import time
+
+from django.conf import settings
 
 from kb.sources import reading
 
