@@ -104,6 +104,12 @@ class Learner:
             self._indexed = naming, open_index(self.store, self._shards, self._hidden, naming, embedding, report)
         return self._indexed[1]
 
+    def mentions(self, snapshot: Snapshot) -> dict[str, int]:
+        """How often the corpus mentions each term that it mentions at all, by id."""
+        concepts = self.index(snapshot).concepts
+        rows = ((term.id, concepts.rows.get(term.id)) for term in snapshot.terms)
+        return {id_: int(concepts.count[row]) for id_, row in rows if row is not None and concepts.count[row]}
+
     def _embedding(
         self, snapshot: Snapshot, report: Callable[[str], None], names: pl.Series
     ) -> AbstractContextManager[object]:

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 
 import msgspec
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from kb import bulk
 from kb.constraints import canonical
 from kb.imports.records import Contents, Entry, Fact
+from kb.jobs import leases
 from kb.learning import naming
-from kb.models import Change, Concept, Import, Redirect, Score, State, Term
+from kb.models import Change, Concept, Import, Job, Label, Redirect, Score, State, Term
 from kb.rulings import Catalogue
 from learners import outcome, snapshot
 from learners.snapshot import Claim, concept_id
@@ -22,16 +25,12 @@ def stored() -> dict[str, snapshot.Term]:
 
 
 def for_learners(catalogue: Catalogue) -> tuple[tuple[snapshot.Term, ...], dict[Claim, float]]:
-    """The terms, and the scores over them. A scored name that no term has gets a term of its own.
-
-    A synonym that two terms share is left out, or it would merge them.
-    """
-    terms = stored()
-    claimed = Counter(name for term in terms.values() for name in (term.name, *term.synonyms))
-    shared = {name for name, times in claimed.items() if times > 1}
-    for id, term in terms.items():
-        if not shared.isdisjoint(term.synonyms):
-            terms[id] = term._replace(synonyms=tuple(name for name in term.synonyms if name not in shared))
+    """The terms, and the scores over them. A scored name that no term has gets a term of its own."""
+    changes = Change.objects.filter(kind__in=(Change.Kind.IMPORT, Change.Kind.UNDO)).order_by("-sequence")
+    distinct = _distinct_terms(changes.values_list("sequence", "at").first())
+    if not Score.objects.exists():
+        return distinct, {}
+    terms = {term.id: term for term in distinct}
     owners = {name: term.id for term in reversed(terms.values()) for name in (term.name, *term.synonyms)}
 
     def owner(name: str, id: str) -> str:
@@ -50,6 +49,39 @@ def for_learners(catalogue: Catalogue) -> tuple[tuple[snapshot.Term, ...], dict[
         claim = canonical(catalogue.ontology, Claim(catalogue.names[row[0]], owner(*row[1:3]), owner(*row[3:5])))
         reported[claim] = max(row[5], reported.get(claim, 0))
     return tuple(sorted(terms.values())), dict(sorted(reported.items()))
+
+
+@lru_cache(maxsize=1)
+def _distinct_terms(last_change: object) -> tuple[snapshot.Term, ...]:
+    """Read once after each import or undoing. A synonym that two terms share is left out, or it would merge them."""
+    terms = stored().values()
+    claimed = Counter(name for term in terms for name in (term.name, *term.synonyms))
+    return tuple(term._replace(synonyms=tuple(name for name in term.synonyms if claimed[name] == 1)) for term in terms)
+
+
+def unless_dormant(labels: QuerySet[Label]) -> QuerySet[Label]:
+    """Without the labels that learners have no use for: the categories of terms that no text and no relation names.
+
+    A vocabulary may hold many times more of those than the corpus has concepts.
+    """
+    if Score.objects.exists():
+        return labels
+    telling = Label.objects.filter(Q(seed=True) | Q(object__isnull=False), withdrawn=None)
+    dormant = Q(subject__mentions=0) & Exists(Term.objects.filter(id=OuterRef("subject")))
+    named = Q(subject__in=telling.values("subject")) | Q(subject__in=telling.exclude(object=None).values("object"))
+    return labels.filter(~dormant | named)
+
+
+def wake(job: Job, mentions: Mapping[str, int]) -> bool:
+    """Note how often the corpus mentions some terms. Returns whether any of them was dormant."""
+    woken = []
+    for ids in bulk.batches(mentions):
+        dormant = Concept.objects.filter(id__in=ids, mentions=0).values_list("id", flat=True)
+        woken += [Concept(id, mentions=mentions[id]) for id in dormant]
+    for concepts in bulk.batches(woken):
+        with leases.writing(job):
+            Concept.objects.bulk_update(concepts, ["mentions"], batch_size=100)
+    return bool(woken)
 
 
 def entered(contents: Contents, known: Mapping[str, snapshot.Term]) -> dict[str, snapshot.Term]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from kb.imports import vocabulary
 from kb.jobs import leases
 from kb.learning import embedding, runs, snapshots
 from kb.learning.publishing import OutdatedError, publish
@@ -20,7 +21,10 @@ def iterate(job: Job, report: Callable[[str], None]) -> None:
     while "published" not in job.arguments:
         inputs = snapshots.take(run.without)
         try:
-            outcome = learner_for(inputs, report).iterate(inputs.snapshot, report)
+            learner = learner_for(inputs, report)
+            if vocabulary.wake(job, learner.mentions(inputs.snapshot)):
+                continue  # The snapshot lacks those terms' labels.
+            outcome = learner.iterate(inputs.snapshot, report)
             report("Publishing")
             publish(job, run, inputs, outcome)
         except OutdatedError:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from kb import bulk
 from kb.models import Belief, Change, Concept, Event, Name, Redirect, Term
@@ -26,8 +26,14 @@ class Naming(NamedTuple):
     @classmethod
     def of(cls, concepts: Sequence[outcome.Concept]) -> "Naming":
         """A term keeps the names that the user gave it, whether or not the corpus has them."""
-        terms = dict(Term.objects.values_list("id", "synonyms"))
-        stored = {row[0]: row[1:] for row in Concept.objects.values_list("id", "name", "digest").iterator(10_000)}
+        rows = Concept.objects.values_list("id", "name", "digest")
+        stored = {
+            row[0]: row[1:] for row in rows.exclude(Exists(Term.objects.filter(id=OuterRef("id")))).iterator(10_000)
+        }
+        terms: dict[str, list[str]] = {}
+        for ids in bulk.batches(concept.id for concept in concepts if concept.id not in stored):
+            terms.update(Term.objects.filter(id__in=ids).values_list("id", "synonyms"))
+            stored.update((row[0], row[1:]) for row in rows.filter(id__in=ids))
         naming = cls([], [], [], [])
         for concept in concepts:
             if concept.id in terms:
@@ -38,7 +44,7 @@ class Naming(NamedTuple):
                 naming.renamed.append(concept)
             elif row[1] != _digest(concept):
                 naming.revised.append(concept)
-        naming.forgotten.extend(id for id, (_, digest) in stored.items() if digest is not None and id not in terms)
+        naming.forgotten.extend(id for id, (_, digest) in stored.items() if digest is not None)
         naming.new.sort()
         return naming
 

@@ -6,11 +6,13 @@ and tell nobody anything.
 
 from collections.abc import Collection, Iterator
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import msgspec
+from django.db.models import Q, QuerySet
 
+from kb import bulk
 from kb.models import Belief
 from kb.rulings import Catalogue, confidence
 from learners.outcome import Finding, Outcome
@@ -51,10 +53,13 @@ class Revision(NamedTuple):
 
 def revisions(catalogue: Catalogue, number: int, outcome: Outcome, vacated: Collection[Claim]) -> Iterator[Revision]:
     """`vacated` are the claims whose labels are about to move to others."""
-    columns = Belief.objects.current().values_list("predicate", "subject", "object", *Row._fields)
-    stored = {
-        (catalogue.names.get(row[0]), row[1], row[2] or ""): row[3:] for row in columns.iterator(chunk_size=10_000)
-    }
+    # Rows that only hold a label may be many, and matter only where there is a finding for them.
+    bare = Q(learned="", digest=0) & ~Q(ruling="")
+    stored = _rows(catalogue, Belief.objects.current().exclude(bare))
+    for subjects in bulk.batches(
+        {finding.claim.subject for finding in outcome.findings if finding.claim not in stored}
+    ):
+        stored |= _rows(catalogue, Belief.objects.current().filter(bare, subject__in=subjects))
     labelled, absent = set(outcome.labelled.values()), Row()
     for finding in outcome.findings:
         row = stored.pop(finding.claim, None)
@@ -73,6 +78,11 @@ def revisions(catalogue: Catalogue, number: int, outcome: Outcome, vacated: Coll
         old = Row._make(row)
         if predicate and (old.learned or old.digest or not old.ruling):
             yield Revision(Claim(predicate, subject, object), old, Row(ruling=old.ruling), None)
+
+
+def _rows(catalogue: Catalogue, beliefs: QuerySet[Belief]) -> dict[tuple[str | None, str, str], tuple[Any, ...]]:
+    columns = beliefs.values_list("predicate", "subject", "object", *Row._fields).iterator(chunk_size=10_000)
+    return {(catalogue.names.get(row[0]), row[1], row[2] or ""): row[3:] for row in columns}
 
 
 def explanation(finding: Finding | None) -> str:

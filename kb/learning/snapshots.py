@@ -33,7 +33,7 @@ def take(without: Collection[str] = ()) -> Inputs:
     """Takes no lock. A change made meanwhile may be seen in part, but it also makes another iteration due."""
     taken, sequence, catalogue = timezone.now(), State.get().sequence, Catalogue.read()
     label_rows: dict[snapshot.Label, dict[int, snapshot.Claim]] = defaultdict(dict)
-    for label in Label.objects.filter(withdrawn=None, predicate__in=catalogue.names):
+    for label in vocabulary.unless_dormant(Label.objects.filter(withdrawn=None, predicate__in=catalogue.names)):
         claim = catalogue.claim(label.predicate_id, label.subject_id, label.object_id)
         label_rows[label.for_learners(claim.predicate)][label.pk] = claim
     # A row with no explanation is a label that no iteration has seen yet.

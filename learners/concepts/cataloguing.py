@@ -139,7 +139,7 @@ def _parts(names: Names) -> tuple[Array, Array]:
 
 
 def _identified(things: Things, typed: Typed, kept: Array, text: pl.Series) -> pl.DataFrame:
-    """Give each thing its id, add those that people named and the corpus does not, and put all in order."""
+    """Give each thing its id, add the seeds that the corpus does not name, and put all in order."""
     senses, mains, naming = things.senses, len(things.names), typed.naming
     owners = {int(things.canonical[found[0]]): term for term, found in reversed(typed.terms.items())}
     rows = []
@@ -150,8 +150,10 @@ def _identified(things: Things, typed: Typed, kept: Array, text: pl.Series) -> p
             rows.append((thing, term.name, senses.main_label.get(thing, ""), term.id))
         else:
             rows.append((thing, name, senses.main_label.get(thing, ""), concept_id(name)))
-    rows += [(-1, term.name, "", term.id) for term in naming.terms]
-    placed = {name for term in naming.terms for name in (term.name, *term.synonyms)} | set(typed.name_of)
+    seeds = set(naming.seeds)
+    terms = [term for term in naming.terms if term in typed.terms or not seeds.isdisjoint((term.name, *term.synonyms))]
+    rows += [(-1, term.name, "", term.id) for term in terms]
+    placed = {name for term in terms for name in (term.name, *term.synonyms)} | set(typed.name_of)
     rows += [(-1, name, "", concept_id(name)) for name in naming.seeds if name not in placed]
     schema = {"thing": pl.Int64, "name": pl.String, "sense": pl.String, "id": pl.String}
     return pl.DataFrame(rows, schema, orient="row").unique("id", keep="first").sort("name", "sense", "id")

@@ -61,10 +61,11 @@ def occurrences(stream: Stream, names: Sequence[str]) -> tuple[Spans, Array]:
     bounds = np.searchsorted(slot[order], np.arange(len(wanted) + 1))
     acronym = stream.vocabulary.matching(rf"^\p{{Lu}}{{2,{LONGEST_ACRONYM}}}$")
     unlike_noun = stream.is_(spans.start, Tag.VERB, Tag.PAST, Tag.ADVERB, *FUNCTION)
-    chosen = []
-    for number, place in enumerate(find(wanted, keys)):
-        found = order[bounds[place] : bounds[place + 1]]
-        if length[number] == 1 and len(found):
+    chosen, place = [], find(wanted, keys)
+    said = np.flatnonzero(np.diff(bounds)[place])
+    for number in said.tolist():
+        found = order[bounds[place[number]] : bounds[place[number] + 1]]
+        if length[number] == 1:
             word = stream.word[spans.start[found]]
             typed_acronym = names[number].isupper() and len(names[number]) <= LONGEST_ACRONYM
             form = np.where(lemmas.plain[word] == lemmas.folded[word], lemmas.singular[word], lemmas.plain[word])
@@ -79,7 +80,7 @@ def occurrences(stream: Stream, names: Sequence[str]) -> tuple[Spans, Array]:
             found = found if unlike_noun[found].all() else found[~unlike_noun[found]]
         chosen.append(found)
     found = np.concatenate([np.zeros(0, int), *chosen])
-    return Spans(spans.start[found], spans.end[found]), np.repeat(np.arange(len(names)), [len(c) for c in chosen])
+    return Spans(spans.start[found], spans.end[found]), np.repeat(said, [len(c) for c in chosen])
 
 
 def _typed(stream: Stream, names: Sequence[str]) -> tuple[Array, Array, Array, Array]:

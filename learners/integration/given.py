@@ -24,7 +24,10 @@ class Roster:
         self.strangers: list[Concept] = []
         self.rows = dict(index.concepts.rows)
         referents = (referent for label in snapshot.labels for referent in (label.subject, label.object) if referent)
+        self._terms = {term.id: term.name for term in snapshot.terms}
         self._meanings = index.concepts.meanings(sorted({referent.name for referent in referents}))
+        for id_ in sorted({id_ for claim in snapshot.reported for id_ in claim[1:]} & self._terms.keys()):
+            self._stranger(id_, self._terms[id_])
 
     def row(self, referent: Referent, category: str) -> int:
         """The concept that a person meant: the one that they saw, or else the name's sense that fits the category."""
@@ -34,14 +37,22 @@ class Roster:
             return seen
         if known is not None and (referent.document or referent.concept != concept_id(referent.name) or not meanings):
             return known
-        if meanings:
+        if meanings and referent.concept not in self._terms:
             return self._fitting(meanings, self.ontology[category])
-        id_ = referent.concept or concept_id(referent.name)
+        id_ = referent.concept if referent.concept in self._terms else self._term_ids.get(referent.name)
+        id_ = id_ or referent.concept or concept_id(referent.name)
+        return self._stranger(id_, self._terms.get(id_, referent.name))
+
+    def _stranger(self, id_: str, name: str) -> int:
         if id_ not in self.rows:
             self.rows[id_] = len(self.ids)
             self.ids.append(id_)
-            self.strangers.append(Concept(id_, referent.name, names=(referent.name,)))
+            self.strangers.append(Concept(id_, name, names=(name,)))
         return self.rows[id_]
+
+    @cached_property
+    def _term_ids(self) -> dict[str, str]:
+        return {name: id_ for id_, name in reversed(self._terms.items())}
 
     def mentioned(self, row: int) -> bool:
         return row < len(self.index) and self.index.concepts.count[row] > 0
@@ -113,9 +124,9 @@ class Given:
     def unmentioned(self) -> dict[str, tuple[str, ...]]:
         """By predicate, the names in its seeds that the corpus never mentions."""
         missing: dict[str, dict[str, None]] = {}
-        for label, key in self.labelled.items():
+        for label, key in ((label, key) for label, key in self.labelled.items() if label.seed and label.true):
             for referent, row in zip((label.subject, label.object), map(int, parts(np.array(key))[1:]), strict=True):
-                if label.seed and label.true and referent and not self.roster.mentioned(row):
+                if referent and not self.roster.mentioned(row):
                     missing.setdefault(label.predicate, {})[referent.name] = None
         return {predicate: tuple(names) for predicate, names in missing.items()}
 
@@ -125,14 +136,16 @@ class Given:
 
 
 def take_given(index: Index, snapshot: Snapshot) -> Given:
-    logic, roster, labelled = Logic(snapshot.ontology), Roster(index, snapshot), {}
-    for label in snapshot.labels:
+    logic, roster = Logic(snapshot.ontology), Roster(index, snapshot)
+
+    def rows(label: Label) -> tuple[int, int]:
         predicate = snapshot.ontology[label.predicate]
         if isinstance(predicate, Relation) and label.object:
-            rows = roster.row(label.subject, predicate.domain), roster.row(label.object, predicate.range)
-        else:
-            rows = roster.row(label.subject, predicate.name), NO_OBJECT
-        labelled[label] = int(claim_keys(logic.numbers[label.predicate], *rows))
+            return roster.row(label.subject, predicate.domain), roster.row(label.object, predicate.range)
+        return roster.row(label.subject, predicate.name), NO_OBJECT
+
+    table = np.array([(logic.numbers[label.predicate], *rows(label)) for label in snapshot.labels], np.int64)
+    labelled = dict(zip(snapshot.labels, claim_keys(*table.reshape(-1, 3).T).tolist(), strict=True))
 
     def keys_of(labels: Iterable[Label]) -> Array:
         return distinct(np.array([labelled[label] for label in labels], np.int64))

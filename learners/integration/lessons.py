@@ -68,7 +68,7 @@ def _category_lesson(
     label[given.about(given.true, category.name)[0]] = 1
     label[given.about(given.false, category.name)[0]] = -1
 
-    # A vocabulary may hold many times more terms than the corpus mentions, and those teach nothing of the corpus.
+    # What the corpus never mentions teaches nothing of the corpus.
     unseen = np.setdiff1d(np.flatnonzero(index.concepts.count == 0), seeds, assume_unique=True)
     believed[unseen], label[unseen], nearness[unseen] = False, 0, -np.inf
 

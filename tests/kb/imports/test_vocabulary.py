@@ -30,7 +30,16 @@ def test_terms_keep_their_ids_in_exports_and_reach_the_learners(load):
     assert {("Q2868", "city", ""), ("007", "country", "")} <= exported()
     snapshot = snapshots.take().snapshot
     assert Term("Q2868", "Lima", ("City of Kings", "Lima, Peru")) in snapshot.terms
-    assert Referent("Lima", "Q2868") in {label.subject for label in snapshot.labels}
+
+
+def test_a_terms_categories_reach_the_learners_once_a_relation_names_it(load):
+    def labelled():
+        return {label.subject for label in snapshots.take().snapshot.labels if not label.object}
+
+    load(VOCABULARY)
+    assert Referent("Lima", "Q2868") not in labelled()
+    load("Q2868,cityIn,007\n")
+    assert Referent("Lima", "Q2868") in labelled()
 
 
 def test_later_facts_find_a_term_by_id_name_or_synonym(load):

@@ -85,7 +85,8 @@ def test_a_merged_name_leaves_its_id_as_a_way_to_the_concept(mind):
 def test_a_vocabulary_keeps_its_ids_and_synonyms_and_ALL_never_matches_all(mind):
     terms = (Term("D1", "acute lymphoblastic leukemia", ("ALL",)), Term("D2", "gout"))
     concepts = mind(["We saw all the children. Two had ALL last year."], terms=terms).index.concepts
-    assert (concepts.count[concepts.rows["D1"]], concepts.count[concepts.rows["D2"]]) == (1, 0)
+    assert concepts.count[concepts.rows["D1"]] == 1
+    assert "D2" not in concepts.rows
 
 
 @pytest.mark.parametrize("seed", ["lead", "Gone with the Wind", "gone with the wind", "type 2 diabetes", "007"])

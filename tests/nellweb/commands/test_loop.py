@@ -100,3 +100,15 @@ def test_help_lists_the_commands_and_leaves_nothing_behind(nell, tmp_path):
     nell.env["NELL_HOME"] = str(tmp_path / "new")
     assert {"demo", "add", "learn", "export", "serve"} <= set(nell("--help").stdout.split())
     assert not (tmp_path / "new").exists()
+
+
+def test_a_vocabulary_binds_from_the_first_iteration_and_what_the_text_lacks_of_it_stays(nell, corpus, tmp_path):
+    city = [*WORLD.cities][-1]
+    (tmp_path / "terms.csv").write_text(f"id,name,category\nT1,{city},painter\nT2,Atlantis,city\n")
+    nell("add", corpus)
+    nell("import", tmp_path / "terms.csv")
+    nell("learn", "--iterations", 1, *QUICKLY)
+    found = beliefs(nell)
+    assert (found[city, "painter", ""], found["Atlantis", "city", ""]) == ("approved", "approved")
+    assert found.get((city, "city", "")) != "believed"
+    assert sum(status == "believed" for (_, predicate, _), status in found.items() if predicate == "city") > 40
