@@ -27,7 +27,7 @@ def under_way() -> Job | None:
 
 def up_to_date() -> bool:
     state = State.get()
-    return state.proposed_at is not None and state.last_proposed == state.sequence
+    return state.proposed_at is not None and state.last_proposed == state.sequence and not failure()
 
 
 def failure() -> str:

@@ -37,6 +37,7 @@ _VAGUE = (
     "structure study subject system target term time topic use value variable version work year ally brother child "
     "counterpart daughter father friend husband mother partner sister son wife"
 )
+_PEOPLE = {"person", "people", "human"}
 
 
 def propose_categories(known: Knowledge, settled: Sequence[Proposal]) -> list[Proposal]:
@@ -53,7 +54,7 @@ def _merits(survey: Survey) -> Array:
     """Many well-known things, much alike, under a noun that is often used, and near to the ontology's own interests."""
     sorts, index = survey.sorts, survey.known.index
     things, renown = np.diff(sorts.things.indptr), sorts.weights @ survey.known.renown
-    spoken = np.maximum(np.append(index.view(spread), 0)[sorts.concept] - things, np.sqrt(things))
+    spoken = np.maximum(np.append(index.view(spread), 0)[sorts.concept], things / 4)
     # "Single dose" and "elderly patient" only describe a dose and a patient.
     real = sorts.weights.multiply((sorts.defined > 0) + sorts.things.multiply(index.concepts.proper[None, :]) > 0)
 
@@ -162,6 +163,9 @@ def _parent(survey: Survey, sort: int) -> str:
     under = (survey.held[sort] >= UNDER) | (outright & (survey.nearness[sort] >= BESIDE))
     if under.any():
         return max(np.array(names)[under].tolist(), key=lambda name: len(known.ontology.lineage(name)))
+    people = [name for name in names if _PEOPLE & {words_of(name), *known.nouns[name]}]
+    if people and survey.human[sort]:
+        return people[0]
     nearest = int(np.argmax(survey.nearness_by_name[sort]))
     if survey.nearness_by_name[sort, nearest] < BESIDE:
         return ""

@@ -10,7 +10,7 @@ import polars as pl
 
 FEWEST_CASES = 8  # for any claim about a relation's shape
 SINGLE = 0.88  # the share of subjects with one object, at which a relation looks functional
-MIRRORED = 0.3  # text seldom says a fact both ways round, so this share of such pairs looks symmetric
+MIRRORED = 0.22  # text seldom says a fact both ways round, so this share of such pairs looks symmetric
 CROWDED = 1.8  # times as many subjects to an object, at which one relation is plainly wider than another
 
 

@@ -32,6 +32,8 @@ def propose_relations(known: Knowledge, said: Said, settled: Sequence[Proposal])
     found: list[tuple[Proposal, Relation]] = []
     clusters = [(_merit(cluster, known), cluster) for cluster in find_clusters(known, said)]
     for merit, cluster in sorted(clusters, key=lambda each: -each[0])[: 3 * MOST]:
+        if not merit:
+            break
         if any(_is_again(cluster, earlier, known) for earlier in settled) or not (new := _uncovered(cluster, known)):
             continue
         relation = _declaration(new, known, {earlier.name for _, earlier in found})
@@ -62,6 +64,8 @@ def _merit(cluster: Cluster, known: Knowledge) -> float:
     reach = np.prod([known.renown[[*side.objects]].sum() / known.renown[known.members[of]].sum() for side, of in sides])
     telling = np.sqrt(cluster.typical)
     if cluster.placing:
+        if cluster.domain == cluster.range and not _has_own_noun(cluster, known):
+            return 0.0
         telling = 0.7 if cluster.domain != cluster.range and _has_own_noun(cluster, known) else 0
     return float(size / (size + HALF_WORTH) * (0.6 + 0.4 * telling) * min(reach / WIDE_REACH, 1) ** 0.06)
 
@@ -129,12 +133,12 @@ def _phrase(cluster: Cluster, known: Knowledge) -> str:
     """The one that most subjects have. A cue that only places things keeps no noun but the domain's own."""
     phrases = cluster.said.filter(pl.col("phrase") != "").group_by("phrase").agg(uses=pl.col("subject").n_unique())
     uses = dict(phrases.sort("phrase").iter_rows())
-    phrase = max(uses, key=lambda each: uses[each])
+    phrase = max(uses, key=lambda each: (uses[each], -len(each)))
     if cluster.placing:
         noun = [with_article(known.nouns[cluster.domain][0])] if _has_own_noun(cluster, known) else []
         return " ".join(["is", *noun, cluster.cues[0]])
     # "Treated with" is a participle, if the text ever says "was treated with".
-    return next((f"{be} {phrase}" for be in ("is", "was") if 4 * uses.get(f"{be} {phrase}", 0) >= uses[phrase]), phrase)
+    return next((f"{be} {phrase}" for be in ("is", "was") if 8 * uses.get(f"{be} {phrase}", 0) >= uses[phrase]), phrase)
 
 
 def _has_own_noun(cluster: Cluster, known: Knowledge) -> bool:

@@ -39,6 +39,18 @@ class Survey:
         return (self.sorts.weights @ (self.sorts.things > FIRM).T).toarray() / self.size[:, None]
 
     @cached_property
+    def human(self) -> Array:
+        """Which sorts' things the text calls "he" and "she", and not "it"."""
+        index = self.known.index
+        pronouns = np.flatnonzero(index.mentions.anaphor)
+        concept, word = index.mentions.concept[pronouns], index.mentions.start[pronouns]
+        people, others = (
+            self.sorts.weights @ (np.bincount(concept, index.stream.says(words, word), len(index)) > 0)
+            for words in ("he she his her", "it its")
+        )
+        return people > np.maximum(3 * others, 0.1 * self.size)
+
+    @cached_property
     def categories(self) -> list[str]:
         return sorted(self.known.members)
 

@@ -28,6 +28,7 @@ LONGEST_GAP = 10  # tokens
 RELATIONAL = 0.55  # a noun that definitions follow with "of" this often, such as "capital", needs a second thing
 PLACING = ("in", "from", "on", "at", "near", "by")  # these relate a thing of any sort: "a town in", "a novel by"
 
+PASSIVE = 0.3  # a past form that follows "is" this often is a participle without it too: "pain associated with"
 ADJECTIVAL = 0.08  # a name that follows "a" this often describes: "a German poet", but not "an Apple engineer"
 
 # These join anything to anything.
@@ -61,8 +62,8 @@ _LETTERS = {
 }
 _IS_A = r"(?P<opening>(?:,?R)?H?B+|,)(?P<article>[at]?)(?P<nouns>N+)(?:CN+)?"
 _NOMINAL = re.compile(rf"{_IS_A}P(?:tN+P)?")  # "is a city in", "is a city in the state of"
-_PARTICIPLE = re.compile(rf"(?:{_IS_A},?(?:RB)?|(?:,?R)?H?B+|,)(?P<verb>[DJ])P")  # "is a film directed by"
-_ACTIVE = re.compile(rf"(?:{_IS_A}R|,?R)?H?(?P<verb>[VD])[at]?(?P<object>N*)P?")  # "shares a border with"
+_PARTICIPLE = re.compile(rf"(?:{_IS_A},?(?:RB)?|(?:,?R)?H?B+|,)(?P<verb>[DEJ])P")  # "is a film directed by"
+_ACTIVE = re.compile(rf"(?:{_IS_A}R|,?R)?H?(?P<verb>[VDE])[at]?(?P<object>N*)P?")  # "shares a border with"
 _OWNED = re.compile(r"'?(?P<nouns>N+)(?:CN+)?[B,]?")  # "Peru's capital, Lima", "Fiat chairman John Elkann"
 
 
@@ -126,15 +127,16 @@ def _plain(occasions: Occasions) -> Array:
     short = (gap.end > gap.start) & (gap.end - gap.start <= LONGEST_GAP)
     whole = ~stream.has(Mark.JOINED, occasions.second.end) & ~stream.is_(occasions.second.end, Tag.POSSESSIVE)
     whole &= ~stream.is_(occasions.second.start, Tag.PRONOUN, Tag.ARTICLE)
-    whole &= ~(_adjectival(stream)[stream.word[occasions.first.end - 1]] & stream.is_(gap.start, *NOUNS, Tag.NAME))
+    adjectival = _share_after(stream, Tag.NAME, "a an")[stream.word[occasions.first.end - 1]] > ADJECTIVAL
+    whole &= ~(adjectival & stream.is_(gap.start, *NOUNS, Tag.NAME))
     return np.flatnonzero(short & whole & ~occasions.listed & ~occasions.implicit & ~stance.denies & ~stance.hedges)
 
 
-def _adjectival(stream: Stream) -> Array:
-    """Which words of the vocabulary are names that serve as adjectives."""
-    name = np.flatnonzero(stream.tag == Tag.NAME)
-    word, size = stream.word[name], len(stream.vocabulary)
-    return np.bincount(word, stream.says("a an", name - 1), size) > ADJECTIVAL * np.bincount(word, minlength=size)
+def _share_after(stream: Stream, tag: Tag, words: str) -> Array:
+    """For each word of the vocabulary, the share of its uses with a tag that follow one of some words."""
+    at = np.flatnonzero(stream.tag == tag)
+    word, size = stream.word[at], len(stream.vocabulary)
+    return np.bincount(word, stream.says(words, at - 1), size) / np.maximum(np.bincount(word, minlength=size), 1)
 
 
 def _opens_clause(stream: Stream, before: Array) -> Array:
@@ -144,12 +146,18 @@ def _opens_clause(stream: Stream, before: Array) -> Array:
 
 
 def _spelled(stream: Stream, gaps: Spans, first: Spans) -> pl.DataFrame:
-    """Each gap's `letters` and `words`, less those that only describe. "t" is "the", and "a" any other article."""
+    """Each gap's `letters` and `words`, less those that only describe.
+
+    Beside `_LETTERS`, "t" is "the", "a" any other article, and "E" a past form that is mostly a participle.
+    """
     at, row = ranges(gaps.start, gaps.end - gaps.start)
     letter = np.array([_LETTERS.get(tag, "x") for tag in Tag])[stream.tag[at]]
     letter[stream.says(TITLES, at)] = "N"
     verbal = stream.is_(at, Tag.PLURAL) & stream.vocabulary["verbal"][stream.word[at]]
     letter[verbal & (at == gaps.start[row]) & ~stream.is_(first.start[row], Tag.ARTICLE)] = "V"
+    letter[(letter == "D") & (_share_after(stream, Tag.PAST, "is are was were be been")[stream.word[at]] > PASSIVE)] = (
+        "E"
+    )
     article = stream.is_(at, Tag.ARTICLE)
     letter[article] = "a"
     letter[article & stream.says("the", at) & ~stream.is_(at + 1, Tag.ADJECTIVE, Tag.QUANTIFIER)] = "t"
@@ -179,9 +187,9 @@ def _wording(letters: str, words: list[str], of_share: Mapping[str, float]) -> W
     elif match := _NOMINAL.fullmatch(letters):
         link = words[letters.index("P")]
         found = _nominal(be, match["article"], part(match, "nouns"), link, of_share)._replace(attached=attached)
-    elif (match := _PARTICIPLE.fullmatch(letters)) or (letters == "DP" and words[1] == "by"):
+    elif (match := _PARTICIPLE.fullmatch(letters)) or letters == "EP" or (letters, words[-1]) == ("DP", "by"):
         verb, link = words[-2:]
-        found = Wording(verb, f"{be} {verb} {link}", passive=link == "by", attached=attached or letters == "DP")
+        found = Wording(verb, f"{be} {verb} {link}", passive=link == "by", attached=attached or letters[0] in "DE")
     elif match := _ACTIVE.fullmatch(letters):
         cue = (part(match, "object") or part(match, "verb"))[-1]
         if match["object"] and not letters.endswith("P"):
@@ -209,6 +217,6 @@ def _nominal(be: str, article: str, nouns: list[str], link: str, of_share: Mappi
         nouns = nouns[: nouns.index(needy[-1]) + 1] if needy else nouns
         noun = " ".join(nouns)
         said = {"t": f"the {noun}", "a": with_article(noun), "": noun}[article]
-        return Wording(nouns[-1], f"{be} {said} of")
+        return Wording(nouns[-1], "" if re.search(r"[^s]s$", noun) else f"{be} {said} of")
     link = "in" if link == "of" else link
     return Wording(link if link in PLACING else "", f"{be} {with_article(nouns[-1])} {link}")

@@ -59,7 +59,7 @@ def pages():
         "load": ("trainer", "/ontology/load/", 3),
         "edit": ("trainer", "/predicates/cityIn/edit/", 6),
         "remove": ("trainer", "/predicates/city/remove/", 6),
-        "proposals": ("trainer", "/proposals/", 16),
+        "proposals": ("trainer", "/proposals/", 17),
         "propose": ("trainer", "/proposals/refresh/", None),
         "choose": ("trainer", "/proposals/choose/", None),
         "answer-proposal": ("trainer", "/proposals/answer/", None),
