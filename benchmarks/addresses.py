@@ -75,6 +75,8 @@ def _other_pages(number: int) -> dict[str, Request]:
         "merges": f"/merges/?concept={claim.subject}&q={name[:2]}",
         "review": "/review/",
         "disputes": "/disputes/",
+        "proposals": "/proposals/",
+        "import": "/imports/",
         "new category": "/ontology/new-category/",
         "new relation": "/ontology/new-relation/",
         "load an ontology": "/ontology/load/",
@@ -139,7 +141,7 @@ def _endpoints(number: int) -> list[tuple[str, Request]]:
     claim, name = invented.claim(number), invented.name(number // invented.CLAIMS_A_CONCEPT)
     ids = {"predicate": claim.predicate, "subject_id": claim.subject, "object_id": claim.object or None}
     plain = "beliefs export concepts changes feed.atom ontology rules patterns accuracy verdicts review sources status"
-    reads = [*plain.split(), "iterations", "docs", "openapi.json", "", f"concepts/search?q={name[:2]}"]
+    reads = [*plain.split(), "iterations", "proposals", "docs", "openapi.json", "", f"concepts/search?q={name[:2]}"]
     reads += [f"belief?predicate={claim.predicate}&subject_id={claim.subject}&object_id={claim.object}"]
     reads += [f"concept?id={claim.subject}", f"sources/{_folder()}", f"sources/{_folder()}/files"]
     reads += ["proposals", f"proposals/{_proposal()}"]

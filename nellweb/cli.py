@@ -44,7 +44,7 @@ def _overview() -> str:
         [
             "NELL reads your text and grows a knowledge base.\n\nUsage: nell COMMAND [OPTIONS]\n",
             *lines,
-            "\nStart with `nell demo`. `nell COMMAND --help` explains each command.",
+            "\nStart with `nell demo`, or `nell start FOLDER`. `nell COMMAND --help` explains each command.",
             "State lives in the folder NELL_HOME (default ./nell-data).",
         ]
     )

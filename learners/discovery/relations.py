@@ -63,10 +63,11 @@ def _merit(cluster: Cluster, known: Knowledge) -> float:
     sides = (pairs, cluster.domain), (pairs.turned, cluster.range)
     reach = np.prod([known.renown[[*side.objects]].sum() / known.renown[known.members[of]].sum() for side, of in sides])
     telling = np.sqrt(cluster.typical)
-    if cluster.placing:
-        if cluster.domain == cluster.range and not _has_own_noun(cluster, known):
+    if cluster.placing:  # Anything is "in" something, so only the noun before it can tell.
+        within, own_noun = cluster.domain == cluster.range, _has_own_noun(cluster, known)
+        if within and not own_noun:
             return 0.0
-        telling = 0.7 if cluster.domain != cluster.range and _has_own_noun(cluster, known) else 0
+        telling = 0.7 if own_noun and not within else 0
     return float(size / (size + HALF_WORTH) * (0.6 + 0.4 * telling) * min(reach / WIDE_REACH, 1) ** 0.06)
 
 
@@ -111,14 +112,10 @@ def _declaration(cluster: Cluster, known: Knowledge, taken: set[str]) -> Relatio
     names = [words, f"{words} {object_}", f"{subject} {words} {object_}"]
     if cluster.placing:
         names = [f"{subject} {cluster.cues[0]} {object_}"]
-    numbered = (f"{names[-1]} {number}" for number in count(2))
+    options = map(camel_case, chain(names, (f"{names[-1]} {number}" for number in count(2))))
     symmetric = cluster.domain == cluster.range and pairs.symmetric
     return Relation(
-        next(
-            name
-            for name in map(camel_case, chain(names, numbered))
-            if name not in taken and known.ontology.is_free(name)
-        ),
+        next(name for name in options if name not in taken and known.ontology.is_free(name)),
         cluster.domain,
         cluster.range,
         f"{{subject}} {phrase} {{object}}",
@@ -137,7 +134,7 @@ def _phrase(cluster: Cluster, known: Knowledge) -> str:
     if cluster.placing:
         noun = [with_article(known.nouns[cluster.domain][0])] if _has_own_noun(cluster, known) else []
         return " ".join(["is", *noun, cluster.cues[0]])
-    # "Treated with" is a participle, if the text ever says "was treated with".
+    # "Married to" is a participle, if the text says "was married to" an eighth as often.
     return next((f"{be} {phrase}" for be in ("is", "was") if 8 * uses.get(f"{be} {phrase}", 0) >= uses[phrase]), phrase)
 
 

@@ -38,6 +38,6 @@ class Command(NellCommand):
         print(f"Iteration  {now.iteration}" + (f", estimated precision {now.precision:.2f}" if now.precision else ""))
         print("Beliefs    " + ", ".join(f"{number:,} {status}" for status, number in now.beliefs.items()))
         if not now.categories:
-            print("Start with `nell ontology load FILE`, or try `nell demo`.")
+            print("Start with `nell start FOLDER` or `nell ontology load FILE`, or try `nell demo`.")
         else:
             print(ACTIVITIES[now.activity] if now.documents or now.activity == "reading" else "Next: `nell add PATH`.")
