@@ -19,7 +19,8 @@ from learners.outcome import Concept, Evidence, Finding, Inference
 from learners.rules.reasoning import Conclusion
 from learners.snapshot import Claim
 
-MOST_CANDIDATES = 3000  # of one predicate, where many are likely
+FEWEST_CANDIDATES, MOST_CANDIDATES = 300, 3000  # of one predicate; the most only where so many are likely,
+ALL_CANDIDATES = 120_000  # and its even share of these allows
 
 
 def findings(
@@ -104,4 +105,5 @@ def _kept(decision: Decision) -> Array:
     sure = decision.believed | (field.label != 0)
     merit = np.maximum(field.probability, field.read / 2)
     rank = rank_within(predicate, once & ~sure, merit)
-    return once & (sure | ((rank < np.where(merit >= LIKELY, MOST_CANDIDATES, CANDIDATES)) & (merit > 0)))
+    room = np.clip(ALL_CANDIDATES // max(len(logic.names), 1), FEWEST_CANDIDATES, MOST_CANDIDATES)
+    return once & (sure | ((rank < np.where(merit >= LIKELY, room, min(room, CANDIDATES))) & (merit > 0)))

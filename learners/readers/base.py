@@ -59,7 +59,7 @@ class CategoryLesson(Lesson):
         found[self.subject[rows]] = rows
         return found
 
-    @cached_property
+    @property
     def examples(self) -> Array:
         """For every concept of the index, its standing if it is an example."""
         examples = np.zeros(len(self.index), np.float32)

@@ -17,7 +17,7 @@ SMOOTHING = 1.5  # lists' worth of that share
 
 def read(lesson: CategoryLesson) -> Reading:
     lists = lesson.index.view(view)
-    hits, sizes = lists.members.T @ lesson.examples, lists.members.T @ lesson.standing
+    hits, sizes = _counts(lesson, lists)
     own = lists.members[lesson.subject]
     row, number = rows_of(own), own.indices
     others = np.maximum(sizes[number] - lesson.standing[lesson.subject][row], 1e-3)
@@ -25,13 +25,16 @@ def read(lesson: CategoryLesson) -> Reading:
     weight = np.minimum(others, np.sqrt(others))
     total = np.bincount(row, weight, len(lesson))
     mean = (np.bincount(row, weight * share, len(lesson)) + USUAL * SMOOTHING) / (total + SMOOTHING)
-    return Reading(
-        np.where(total > 0, logit(mean) - logit(USUAL), np.nan), cite=partial(_cite, lesson, lists, hits, sizes)
-    )
+    return Reading(np.where(total > 0, logit(mean) - logit(USUAL), np.nan), cite=partial(_cite, lesson, lists))
 
 
-def _cite(lesson: CategoryLesson, lists: Lists, hits: Array, sizes: Array, rows: Array) -> Citations:
-    row_of = lesson.rows_by_concept(rows)
+def _counts(lesson: CategoryLesson, lists: Lists) -> tuple[Array, Array]:
+    """Each list's members and items, by their standing."""
+    return lists.members.T @ lesson.examples, lists.members.T @ lesson.standing
+
+
+def _cite(lesson: CategoryLesson, lists: Lists, rows: Array) -> Citations:
+    row_of, (hits, sizes) = lesson.rows_by_concept(rows), _counts(lesson, lists)
     concept = lesson.index.mentions.concept[lists.mention]
     item = np.flatnonzero(row_of[concept] >= 0)
     concept, number = concept[item], lists.list[item]

@@ -55,7 +55,9 @@ def read(lesson: CategoryLesson) -> Reading:
         )
         for at in best
     ]
-    return Reading(np.where(total > 0, np.log(mean / share), np.nan), tuple(shown), partial(_cite, lesson, precision))
+    # In tenths, so that the sentences shown do not change with every tremor of the figures.
+    tenths = np.round(10 * precision).astype(np.uint8)
+    return Reading(np.where(total > 0, np.log(mean / share), np.nan), tuple(shown), partial(_cite, lesson, tenths))
 
 
 def _present(counts: Matrix) -> Matrix:
@@ -66,18 +68,19 @@ def _holders(index: Index) -> Array:
     return _present(index.view(contexts).counts).T @ index.view(standing)
 
 
-def _searched(index: Index) -> Array:
-    return np.flatnonzero(rank_within(index.mentions.concept[index.sample]) < MENTIONS_SEARCHED)
+def _searched(index: Index) -> tuple[Array, Array]:
+    """Places in the index's sample, and the concept at each."""
+    concept = index.mentions.concept[index.sample]
+    searched = np.flatnonzero(rank_within(concept) < MENTIONS_SEARCHED).astype(np.int32)
+    return searched, concept[searched]
 
 
-def _cite(lesson: CategoryLesson, precision: Array, rows: Array) -> Citations:
+def _cite(lesson: CategoryLesson, tenths: Array, rows: Array) -> Citations:
     index = lesson.index
-    view, searched = index.view(contexts), index.view(_searched)
-    row_of = lesson.rows_by_concept(rows)
-    row = row_of[index.mentions.concept[index.sample[searched]]]
+    view, (searched, concept) = index.view(contexts), index.view(_searched)
+    row = lesson.rows_by_concept(rows)[concept]
     searched, row = searched[row >= 0], row[row >= 0]
-    # In tenths, so that the sentences shown do not change with every tremor of the figures.
-    merits = np.round(np.append(precision, 0)[view.pattern[:, searched]], 1)
+    merits = np.append(tenths, np.uint8(0))[view.pattern[:, searched]] / 10
     pattern, merit = view.pattern[merits.argmax(axis=0), searched], merits.max(axis=0)
     kept = rank_within(row, merit) < 2
     texts = {at: view.text(index.stream, at) for at in set(pattern[kept & (merit > 0)].tolist())}
