@@ -16,6 +16,8 @@ TRANSPARENT = (
     "subspecies subfamily clade member members name term word example examples branch style"
 )
 PARTITIVE = "unit units piece pieces item items"  # "A unit of currency" is a unit, and a currency.
+# "The city of Lima" is a city, where "the mayor of Lima" is no mayor.
+PLACES = "city town village port state province county region district island kingdom republic continent"
 LONGEST_DEFINITION = 6  # heads: "a poet, playwright and novelist"
 
 
@@ -25,6 +27,8 @@ class Wording(IntEnum):
     EXAMPLE = 2
     TITLE = 3
     NAMING = 4
+    PLACE = 5
+    PERSONAL = 6
 
 
 WORDINGS = {
@@ -33,6 +37,8 @@ WORDINGS = {
     Wording.EXAMPLE: "{} such as _",
     Wording.TITLE: "the {} _",
     Wording.NAMING: "a {} called _",
+    Wording.PLACE: "the {} of _",
+    Wording.PERSONAL: "Mr _, or _ who, or she",
 }
 
 
@@ -53,6 +59,7 @@ def find_definitions(chunks: Chunks, topics: Array) -> Definitions:
         Wording.EXAMPLE: _examples(chunks),
         Wording.TITLE: _titles(chunks),
         Wording.NAMING: _namings(chunks),
+        Wording.PLACE: _places(chunks),
     }
     thing, head = (np.concatenate(side) for side in zip(*found.values(), strict=True))
     wording = np.repeat(list(found), [len(pair[0]) for pair in found.values()])
@@ -161,6 +168,23 @@ def _namings(chunks: Chunks) -> tuple[Array, Array]:
     item, of = chunks.items(first[found])
     alone = stream.is_(end[found][of] - 1, Tag.PLURAL) | (item == first[found][of])
     return chunks.end[item[alone]] - 1, end[found][of[alone]] - 1
+
+
+def _places(chunks: Chunks) -> tuple[Array, Array]:
+    """ "In the northern city of Mosul", "in Jiangsu province"; but not "is the largest city of Iraq"."""
+    stream = chunks.stream
+    head = chunks.end[stream.says(PLACES, chunks.end - 1)] - 1
+    before = stream.skip(head - 1, Tag.ADJECTIVE, Tag.NAME, step=-1)
+    name = chunks.at[head + 2]
+    last = np.append(chunks.end, 1)[name] - 1
+    named = stream.says("of", head + 1) & stream.is_(last, Tag.NAME) & ~stream.is_(last + 1, Tag.POSSESSIVE)
+    named &= (stream.says("the", before) & stream.is_(before - 1, Tag.PREPOSITION, Tag.TO)) | stream.is_(
+        before, Tag.POSSESSIVE
+    )
+    named &= ~stream.vocabulary.matching("(st|^main|^only)$")[stream.word[head - 1]]
+    follows = stream.is_(head - 1, Tag.NAME) & stream.is_(before, Tag.PREPOSITION, Tag.COMMA, Tag.POSSESSIVE)
+    follows &= ~stream.says("of", head + 1)
+    return np.append(last[named], head[follows] - 1), np.append(head[named], head[follows])
 
 
 def _heads(chunks: Chunks, which: Array, starts: Array) -> tuple[Array, Array]:

@@ -19,7 +19,7 @@ TITLES = (
     "Sen. Rep. Gov. Governor Mayor Chairman Chairwoman Executive CEO Officer Director Judge Gen. Captain Coach Rev. "
     "Sheriff Speaker Admiral Commissioner Ambassador Spokesman Spokeswoman Premier Leader Manager Inspector Sergeant "
     "Lieutenant Colonel Commander Congressman Congresswoman Representative Justice Chief "
-    "President-elect Secretary-General"
+    "Prime Deputy Vice President-elect Secretary-General"
 )
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 MONTHS = "January February March April May June July August September October November December"
@@ -66,7 +66,8 @@ def find_phrases(vocabulary: Vocabulary, word: Array, tag: Array, joined: Array)
 
     # "Fiat CEO Sergio Marchionne" names two things.
     title = vocabulary.listed(TITLES)[word] & name & shifted(name & joined, 1)
-    titled, employer = np.flatnonzero(shifted(title, -1)), np.flatnonzero(title & joined & ~shifted(title, -1))
+    titled = np.flatnonzero(shifted(title, -1) & ~vocabulary.listed(TITLES)[word])
+    employer = np.flatnonzero(title & joined & ~shifted(title, -1))
     found = [
         names,
         Spans(titled, names.end[np.searchsorted(names.end, titled, side="right")]),

@@ -16,7 +16,7 @@ from learners.corpus.index import Index
 from learners.ontology import Category, Ontology, words_of
 from learners.outcome import Feature
 from learners.readers.base import FEATURES_SHOWN, CategoryLesson, Citations, Reading
-from learners.views.kinds import FIRMLY, Kinds, kinds
+from learners.views.kinds import FIRMLY, PERSONAL, Kinds, kinds
 
 FAMILY = "definitions"
 
@@ -42,7 +42,7 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     """For each kind, the chance that its things are members, from the ontology and the text's own taxonomy."""
     view = index.view(kinds)
     nouns = {noun.lower() for noun in (*category.nouns, words_of(category.name))}
-    expected = np.zeros(len(view.text))
+    expected = np.zeros(len(view.text), np.float32)
     expected[view.named(noun.split()[-1] for noun in nouns if not category.names)] = LOOSE_NOUN
     expected[view.named(nouns)] = NOUN
     expected[view.named(noun for noun in nouns if any(other.endswith(f" {noun}") for other in nouns))] = LOOSE_NOUN
@@ -58,6 +58,7 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     unexplained = view.strength[seeds[vouched[seeds] < 0.5]].sum(axis=0) > FIRMLY  # "bone", for the seed "skull"
     common = of_seeds / max(len(seeds), 1) * members < LEAST_LIFT * (view.holders + 1)
     subkind |= ((of_seeds >= SEEDS_OF_A_KIND) & ~common) | (unexplained & (view.holders < 2 * members))
+    subkind[PERSONAL] = False
     expected[subkind & ~own] = SUBKIND
     others = (other for other in ontology.categories if category.name not in ontology.lineage(other.name))
     foreign = view.named(noun.lower() for other in others for noun in other.nouns)
@@ -94,6 +95,7 @@ def supported(index: Index, expected: Array) -> Array:
 def read(lesson: CategoryLesson) -> Reading:
     view = lesson.index.view(kinds)
     said = view.strength[lesson.subject]
+    said = said if lesson.expected[PERSONAL] == NOUN else said[:, :PERSONAL]
     row, kind, strength = rows_of(said), said.indices, said.data
     chance = _chances(lesson, view, row, kind, strength**2)
 
@@ -127,7 +129,7 @@ def read(lesson: CategoryLesson) -> Reading:
         for at in telling
         if support[at] and overall[at] > ANY_KIND
     ]
-    return Reading(scores, tuple(shown), partial(_cite, lesson, overall), audit)
+    return Reading(scores, tuple(shown), partial(_cite, lesson, overall > ANY_KIND), audit)
 
 
 def _chances(lesson: CategoryLesson, view: Kinds, row: Array, kind: Array, weight: Array) -> Array:
@@ -160,12 +162,12 @@ def _pattern(view: Kinds, kind: int) -> str:
     return WORDINGS[Wording.COPULA].format(view.text[kind])
 
 
-def _cite(lesson: CategoryLesson, chance: Array, rows: Array) -> Citations:
+def _cite(lesson: CategoryLesson, trusted_kinds: Array, rows: Array) -> Citations:
     """The best definitions; for a thing defined only as something else, that one."""
     view = lesson.index.view(kinds)
     row_of = lesson.rows_by_concept(rows)
     row = row_of[lesson.index.mentions.concept[view.mention]]
-    trusted = chance[view.kind] > ANY_KIND
+    trusted = trusted_kinds[view.kind]
     at = np.flatnonzero((row >= 0) & (trusted | (view.trust == 1)))
     merit = np.where(trusted[at], 1 + view.trust[at], 0.05)
     once = best_of(view.mention[at], merit, lesson.expected[view.kind[at]])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, best_of, count_pairs, greatest, shifted
+from learners.arrays import Array, best_of, count_pairs, greatest, ranges, shifted
 from learners.corpus.index import Index
 from learners.corpus.lemmas import stemmed
 from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among, describe
@@ -27,15 +27,20 @@ ENRICHED = 3.0  # times as common between labelled pairs as between all
 NEAR = 4  # words between a pair, among which one may be the relation's
 BORROWED = 0.9  # the worth of such a word, beside one of the phrase
 DENIAL = 4.0  # against a pair whose every such occasion is denied
-ELSEWHERE = frozenset({"between", "near", "outside", "close"})  # "born near Boston" is not "born in Boston"
+# "Born near Boston" is not "born in Boston", and a deputy leader is no leader.
+ELSEWHERE = frozenset({"between", "near", "outside", "close", "deputy", "vice", "assistant", "shadow"})
 
 
 class Cues(NamedTuple):
-    """Which words of the vocabulary are the relation's own, stand in its phrase as verbs, or name its categories."""
+    """Which words of the vocabulary are the relation's own, and how."""
 
     own: Array
     verb: Array
+    modifier: Array
+    compound: Array
+    """The first and the last word of a noun of several, such as "prime minister"."""
     category: Array
+    """The nouns of its domain and range."""
 
 
 def read(lesson: RelationLesson) -> Reading:
@@ -83,6 +88,10 @@ def _plainness(occasions: Occasions, relation: Relation, cues: Cues) -> Array:
     cue = cues.own[stream.word[at]] & (form >= 0)
     verb = cue & cues.verb[stream.word[at]]
     noise = _noise(occasions, relation, cue, verb, cues.category[stream.word[at]])
+    # Of "prime minister", the noun alone is vague, and with another modifier it is something else.
+    halved = cue & cues.compound[stream.word[at]] & ~cues.own[stream.word[at - 1]]
+    noise += _count(occasions, halved * (1 + 2 * stream.has(Mark.JOINED, at)))
+    noise += _count(occasions, cue & cues.modifier[stream.word[at]] & ~cues.own[stream.word[at + 1]])
     between = (_count(occasions, cue) > 0) & ~occasions.listed & _in_order(occasions, relation, verb)
 
     # "The capital of Peru is Lima", "the border between Peru and Chile"
@@ -135,11 +144,19 @@ def _noise(occasions: Occasions, relation: Relation, cue: Array, verb: Array, ca
     noise = count(content & ~harmless) + 2 * count((form < 0) & ~passed & ~harmless)
 
     # "A town in Peru borders Chile" is not about Peru, and "on the border between A and B" has arguments of its own.
-    attached = stream.is_(gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE) | stream.says("which that", gap.start + 1)
+    attached = stream.is_(gap.start, Tag.SUFFIX, Tag.PAST, Tag.RELATIVE, Tag.POSSESSIVE)
+    attached |= stream.says("which that who", gap.start + 1) | stream.has(Mark.JOINED, gap.start)
     noise += 2 * (stream.is_(occasions.left, Tag.PREPOSITION, Tag.TO) & ~attached & (count(cue) > 0))
     noise += 2 * _partial(occasions)
+
+    # "A and the capital of B" says nothing of A, nor "A, the capital B" of A.
+    by_noun = (count(cue) > 0) & (count(verb) == 0)
+    noise += 2 * (by_noun & stream.says("and or", gap.start) & (count(stream.is_(at, Tag.BE)) == 0))
+    noise += 3 * (by_noun & stream.is_(gap.start, Tag.COMMA) & (count(cue & (at == gap.end[occasion] - 1)) > 0))
     said = set(relation.template.lower().split())
-    noise += 3 * count(stream.says(" ".join(sorted(ELSEWHERE - said)), at))
+    every, owner = ranges(gap.start, gap.end - gap.start)
+    elsewhere = " ".join(f"{word} {word.title()}" for word in sorted(ELSEWHERE - said))
+    noise += 3 * np.bincount(owner, stream.says(elsewhere, every), len(occasions))
 
     # What was so, where the phrase says that it is, may be so no longer.
     if said & {"is", "are"}:
@@ -175,7 +192,8 @@ def _stem_numbers(index: Index) -> Array:
 
 
 def _cues(index: Index, relation: Relation, ontology: Ontology) -> Cues:
-    words = re.findall(r"[^\W\d]+", re.sub(r"\{\w+\}", " ", relation.template).lower())
+    words = re.findall(r"[^\W\d]+", re.sub(r"\{\w+\}", " it ", relation.template).lower())
+    spoken = len(words)
     arguments = [each for each in ontology.categories if each.name in (relation.domain, relation.range)]
     for category in arguments:  # If the phrase says "city", "town" will do.
         if set(category.nouns) & set(words):
@@ -187,7 +205,10 @@ def _cues(index: Index, relation: Relation, ontology: Ontology) -> Cues:
     verb = among(tag, Tag.VERB, Tag.PAST) | ((tag == Tag.PLURAL) & described["verbal"].to_numpy())
     stems, known = stemmed(described["lower"]), index.view(_word_stems)
     cues = content if content.any() else tag == Tag.PREPOSITION
-    return Cues(*(known.is_in(some.implode()).to_numpy() for some in (stems.filter(cues), stems.filter(verb), nouns)))
+    nominal = among(tag, *NOUNS, Tag.ADJECTIVE) & (np.arange(len(tag)) < spoken)
+    modifier = nominal & shifted(nominal & ~verb, 1)
+    chosen = (stems.filter(which) for which in (cues, verb, modifier, shifted(modifier, -1) & ~modifier))
+    return Cues(*(known.is_in(some.implode()).to_numpy() for some in (*chosen, nouns)))
 
 
 def _cite(lesson: RelationLesson, evidence: Array, rows: Array) -> Citations:

@@ -13,10 +13,20 @@ from learners.corpus.index import Index
 from learners.corpus.keys import STEP, name_keys
 from learners.corpus.lexicon import NOMINALS, NOUNS, Tag
 from learners.corpus.phrases import Spans
+from learners.views.persons import NOUNS_FOR_PEOPLE, personal_mentions
 
 # How far each wording can be trusted to name the thing's kind. A document's opening definition counts for one.
-TRUST = {Wording.COPULA: 0.5, Wording.APPOSITION: 0.4, Wording.EXAMPLE: 0.35, Wording.TITLE: 0.3, Wording.NAMING: 0.4}
+TRUST = {
+    Wording.COPULA: 0.5,
+    Wording.APPOSITION: 0.4,
+    Wording.EXAMPLE: 0.35,
+    Wording.TITLE: 0.3,
+    Wording.NAMING: 0.4,
+    Wording.PLACE: 0.45,
+    Wording.PERSONAL: 0.55,
+}
 FIRMLY = 0.9
+PERSONAL = -1  # the kind of what is spoken of as people are; it has no noun, and defines nothing
 STRAY = 1 / 300  # the share of a concept's mentions that may give it any one kind by accident
 _AMOUNTS = "one ones thing things result lot number way"
 _EMPTY = f"{TRANSPARENT} {_AMOUNTS} part parts"
@@ -25,7 +35,7 @@ _EMPTY = f"{TRANSPARENT} {_AMOUNTS} part parts"
 @dataclass(frozen=True)
 class Kinds:
     strength: Matrix
-    """Concepts by kinds: from zero to one, how firmly the text says so."""
+    """Concepts by kinds: from zero to one, how firmly the text says so. The last kind is `PERSONAL`."""
     text: pl.Series
     noun: Array
     """For a kind of two words, the kind that is its last; else itself."""
@@ -40,7 +50,8 @@ class Kinds:
     @cached_property
     def defined(self) -> Array:
         """Which concepts the text firmly gives some kind."""
-        return greatest(rows_of(self.strength), self.strength.data, self.strength.shape[0]) > FIRMLY
+        nouns = self.strength[:, :PERSONAL]
+        return greatest(rows_of(nouns), nouns.data, nouns.shape[0]) > FIRMLY
 
     @cached_property
     def holders(self) -> Array:
@@ -49,13 +60,14 @@ class Kinds:
 
     def named(self, nouns: Iterable[str]) -> Array:
         """The kinds that some nouns in lower case name, in either number. A kind has two telling words at most."""
-        asked = (_compound(noun) for noun in nouns)
+        asked = [_compound(noun) for noun in nouns]
         forms = (
             form
             for noun in asked
             for form in (noun, f"{noun}s", f"{noun}es", f"{noun[:-1]}ies", noun.removesuffix("s"))
         )
-        return np.array([self._by_text[form] for form in forms if form in self._by_text], int)
+        personal = [len(self.text) + PERSONAL] * (not NOUNS_FOR_PEOPLE.isdisjoint(asked))
+        return np.array([self._by_text[form] for form in forms if form in self._by_text] + personal, int)
 
     @cached_property
     def _by_text(self) -> dict[str, int]:
@@ -76,8 +88,7 @@ def kinds(index: Index) -> Kinds:
     telling = ~stream.says(_EMPTY, head)
     usable = (mention >= 0) & (telling | (complement >= 0))
     mention, head, wording, complement, telling = (of[usable] for of in (mention, head, wording, complement, telling))
-    concept = mentions.concept[mention]
-    opening, trust = _trust(index, mention, head, wording)
+    trust = _trust(index, mention, head, wording)
 
     # Each defining noun gives up to three kinds: "unit", "metric unit" and "unit of length".
     one, of = np.flatnonzero(telling), np.flatnonzero(complement >= 0)
@@ -92,25 +103,29 @@ def kinds(index: Index) -> Kinds:
     noun = np.full(len(head), -1)
     noun[one] = kind[: len(one)]
 
-    # Of what is mentioned a thousand times, anything gets said once. Only what is said again and again counts in full.
-    times = np.bincount(said := encode(paired(concept[row], kind))[1])[said]
-    weight = np.where(opening[row], 1, times / (times + STRAY * index.concepts.count[concept[row]]))
-    doubt = tally(concept[row], kind, (len(index), len(keys)), -weight * np.log1p(-0.99 * trust[row]))
-    doubt.data = -np.expm1(-doubt.data)
-
     named = find(paired(mentions.start, mentions.end)[~mentions.anaphor], paired(*spans))
-    meant = np.full(len(keys), -1)
+    meant = np.full(len(keys) + 1, -1)
     meant[kind[named >= 0]] = mentions.concept[~mentions.anaphor][named[named >= 0]]
-    return Kinds(
-        doubt,
-        stream.texts(spans.take(example)),
-        np.where(noun[row] >= 0, noun[row], kind)[example],
-        meant,
-        mention[row],
-        kind,
-        wording[row],
-        trust[row],
+    nouns = np.append(np.where(noun[row] >= 0, noun[row], kind)[example], len(keys))
+    text = pl.concat([stream.texts(spans.take(example)), pl.Series(["he or she"])])
+
+    personal = personal_mentions(index)
+    more = (personal, len(keys), Wording.PERSONAL, TRUST[Wording.PERSONAL])
+    mention, kind, wording, trust = (
+        np.append(column, np.broadcast_to(added, len(personal)))
+        for column, added in zip((mention[row], kind, wording[row], trust[row]), more, strict=True)
     )
+    strength = _strength(index, mentions.concept[mention], kind, trust, len(text))
+    return Kinds(strength, text, nouns, meant, mention, kind, wording, trust)
+
+
+def _strength(index: Index, concept: Array, kind: Array, trust: Array, size: int) -> Matrix:
+    """Of what is mentioned a thousand times, anything gets said once. Only what is said again counts in full."""
+    times = np.bincount(said := encode(paired(concept, kind))[1])[said]
+    weight = np.where(trust == 1, 1, times / (times + STRAY * index.concepts.count[concept]))
+    doubt = tally(concept, kind, (len(index), size), -weight * np.log1p(-0.99 * trust))
+    doubt.data = -np.expm1(-doubt.data)
+    return doubt
 
 
 def _complements(index: Index, head: Array) -> Array:
@@ -121,8 +136,8 @@ def _complements(index: Index, head: Array) -> Array:
     return np.where(takes & stream.is_(last, *NOUNS), last, -1)
 
 
-def _trust(index: Index, mention: Array, head: Array, wording: Array) -> tuple[Array, Array]:
-    """Which definitions open a document about their thing, and how far each can be trusted."""
+def _trust(index: Index, mention: Array, head: Array, wording: Array) -> Array:
+    """How far each definition can be trusted."""
     stream, mentions = index.stream, index.mentions
     concept, document = mentions.concept[mention], stream.document[mentions.sentence[mention]]
     own = (index.topic[document] == concept) & (wording == Wording.COPULA)
@@ -133,4 +148,4 @@ def _trust(index: Index, mention: Array, head: Array, wording: Array) -> tuple[A
     whole = (mentions.start[mention] <= np.append(index.chunks.start, 0)[mentions.chunk[mention]]) | mentions.anaphor[
         mention
     ]
-    return opening, np.where(opening, 1.0, np.array([TRUST[w] for w in Wording])[wording] * np.where(whole, 1, 0.4))
+    return np.where(opening, 1.0, np.array([TRUST[w] for w in Wording])[wording] * np.where(whole, 1, 0.4))

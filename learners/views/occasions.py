@@ -4,7 +4,7 @@ A list counts as one argument, so "borders A, B and C" reads the same for C as f
 a sentence that names no such thing is about the topic: "The capital is Lima".
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -17,6 +17,7 @@ from learners.corpus.keys import STEP
 from learners.corpus.lexicon import Tag
 from learners.corpus.parse import Mark
 from learners.corpus.phrases import TITLES, Spans
+from learners.views.adjectives import places_meant
 
 LONGEST_GAP = 24  # tokens between the two
 MOST_OCCASIONS = 40  # of one pair; the nearest are kept
@@ -176,15 +177,24 @@ class Occasions:
 def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: bool) -> Occasions:
     """`subjects` and `objects` say how likely each concept is to be of the argument's category; zero if not at all."""
     stream, chunks = index.stream, index.chunks
-    fit = np.maximum(subjects, objects)
-    typed = index.prose[fit[index.mentions.concept[index.prose]] > 0]
+    fit, place = np.maximum(subjects, objects), index.view(places_meant)
+    meant = np.where((fit == 0) & (place >= 0), place, np.arange(len(index), dtype=np.int32))
+    fit = fit[meant]
+    typed = index.prose[(fit > 0)[index.mentions.concept[index.prose]]]
     # Of mentions that end together, as "renal failure" and "failure" do, the likeliest stands for all.
     typed = typed[
         best_of(
             index.mentions.end[typed], np.round(fit[index.mentions.concept[typed]], 1), -index.mentions.start[typed]
         )
     ]
-    mentions = _with_topics(index, index.mentions.take(typed), subjects > 0, objects > 0)
+    mentions = index.mentions.take(typed)
+    # An adjective stands for its place only in "the Russian president", just before the other argument.
+    definite = stream.has(Mark.JOINED, mentions.end) & ~stream.says("a an", mentions.start - 1)
+    definite &= ~stream.is_(mentions.end, Tag.PLURAL, Tag.ADJECTIVE)
+    adjective = meant[mentions.concept] != mentions.concept
+    modifying = mentions.start[adjective]
+    mentions = replace(mentions, concept=meant[mentions.concept]).take(~adjective | definite)
+    mentions = _with_topics(index, mentions, subjects > 0, objects > 0)
     can_be = subjects[mentions.concept] > 0, objects[mentions.concept] > 0
 
     each = np.arange(len(mentions))
@@ -222,6 +232,9 @@ def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: 
     gap = Spans(np.where(bracketed, gap.end - 1, gap.start), gap.end)
     usable = (
         (gap.end - gap.start <= LONGEST_GAP) & (~apart | bracketed) & (mentions.end[first] <= mentions.start[second])
+    )
+    usable &= ~np.isin(mentions.start[second], modifying) & (
+        ~np.isin(mentions.start[first], modifying) | (gap.end - gap.start <= 4)
     )
     usable &= (mentions.concept[first] != mentions.concept[second]) & (~listed | (chunk[second] == chunk[first] + 1))
 

@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 from collections import Counter
@@ -196,3 +197,15 @@ def assert_consistent(ontology, held):
         assert not (
             p == q and o and ((ontology[p].functional and s == t) or (ontology[p].inverse_functional and o == u))
         )
+
+
+def test_people_are_known_by_how_the_text_speaks_of_them_whatever_their_trade(mind, world):
+    others = [f"{first.split()[0]} {second.split()[1]}" for first, second in itertools.pairwise(world.painters)]
+    texts = [
+        f"We asked Mr {name}. Later {name}, who farms, replied. Then Mr {name} left."
+        for name in world.painters + others
+    ]
+    ontology = {"categories": {"person": {"seeds": world.painters[:8]}}}
+    people = {subject for subject, _, _ in mind([*world.documents, *texts], ontology).learn(4)}
+    assert len(people & set(others)) >= 0.9 * len(others)
+    assert people <= {*world.painters, *others}

@@ -24,13 +24,26 @@ def kinds_of(index, name):
         ("Vorna is a unit of currency.", "currency"),
         ("They found a gland called the Vorna.", "gland"),
         ("The currency of Laos is the Vorna.", "currency"),
+        ("They met in the northern city of Vorna.", "city"),
+        ("They met in Vorna province.", "province"),
+        ("They met Mr Vorna there.", "he or she"),
+        ("They met Vorna, who paints.", "he or she"),
     ],
 )
 def test_the_text_says_what_kind_of_thing_something_is(mind, text, kind):
     assert kind in kinds_of(mind([text]).index, "Vorna")
 
 
-@pytest.mark.parametrize("text", ["Vorna is not a river.", "The capital of Vorna is a city.", "Vorna is near a river."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lima is the largest city of Vorna.",
+        "They met the mayor of Vorna.",
+        "Vorna is not a river.",
+        "The capital of Vorna is a city.",
+        "Vorna is near a river.",
+    ],
+)
 def test_other_sentences_do_not(mind, text):
     assert kinds_of(mind([text]).index, "Vorna") == set()
 
