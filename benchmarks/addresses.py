@@ -75,7 +75,6 @@ def _other_pages(number: int) -> dict[str, Request]:
         "merges": f"/merges/?concept={claim.subject}&q={name[:2]}",
         "review": "/review/",
         "disputes": "/disputes/",
-        "proposals": "/proposals/",
         "import": "/imports/",
         "new category": "/ontology/new-category/",
         "new relation": "/ontology/new-relation/",

@@ -41,7 +41,7 @@ class Task:
     def __init__(self, folder: Path) -> None:
         self.program, self.kinds = scorer(folder), answer_keys(folder)
         self.answers = {predicate: key for kind in self.kinds.values() for predicate, key in kind.items()}
-        self.snapshot = _snapshot(yaml.safe_load((folder / "ontology.yaml").read_text()))
+        self.snapshot = snapshot_of(yaml.safe_load((folder / "ontology.yaml").read_text()))
 
     def marks(self, rows: Rows, predicate: str) -> list[tuple[bool, dict[str, Any]]]:
         return self.program["mark"](rows[predicate], self.answers[predicate])
@@ -54,18 +54,20 @@ class Task:
         }
 
 
-def _snapshot(definition: dict[str, Any]) -> Snapshot:
+def snapshot_of(definition: dict[str, Any]) -> Snapshot:
     def settings(spec: dict[str, Any]) -> dict[str, Any]:
         return {
             key: tuple(value) if isinstance(value, list) else value for key, value in spec.items() if key != "seeds"
         }
 
-    categories, relations = definition["categories"], definition["relations"]
+    categories, relations = definition.get("categories", {}), definition.get("relations", {})
     labels = [
         Label(p, Referent(name), None, True, True) for p, spec in categories.items() for name in spec.get("seeds", ())
     ]
     labels += [
-        Label(p, Referent(a), Referent(b), True, True) for p, spec in relations.items() for a, b in spec["seeds"]
+        Label(p, Referent(a), Referent(b), True, True)
+        for p, spec in relations.items()
+        for a, b in spec.get("seeds", ())
     ]
     ontology = Ontology(
         tuple(Category(name, **settings(spec)) for name, spec in categories.items()),

@@ -3,11 +3,11 @@
 import json
 from dataclasses import replace
 
+from benchmarks import learning
 from learners.corpus.document import Document
 from learners.corpus.store import Store
 from learners.iteration import Learner
-from learners.ontology import Category, Ontology, Relation
-from learners.snapshot import Label, Referent, Snapshot
+from learners.snapshot import Label, Referent
 
 
 def label(predicate, subject, object=None, true=True, seed=False):
@@ -17,15 +17,7 @@ def label(predicate, subject, object=None, true=True, seed=False):
 def snapshot_of(definition, **more):
     """From an ontology as its file has it. The embedding model is left out, as it may need downloading."""
     definition = json.loads(definition) if isinstance(definition, str) else definition
-    predicates, labels = {Category: [], Relation: []}, []
-    for kind, key in ((Category, "categories"), (Relation, "relations")):
-        for name, spec in definition.get(key, {}).items():
-            settings = {k: tuple(v) if isinstance(v, list) else v for k, v in spec.items() if k != "seeds"}
-            predicates[kind].append(kind(name, **settings))
-            for seed in spec.get("seeds", ()):
-                labels.append(label(name, *([seed] if kind is Category else seed), seed=True))
-    ontology = Ontology(tuple(predicates[Category]), tuple(predicates[Relation]))
-    return Snapshot(ontology, tuple(labels), **{"without": frozenset({"names"})} | more)
+    return replace(learning.snapshot_of(definition), **{"without": frozenset({"names"})} | more)
 
 
 class Mind:

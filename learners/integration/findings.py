@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from learners.arrays import Array, distinct, find, rank_within
-from learners.integration.calibration import NO_OBSTACLE, OBSTACLES, without_caution
+from learners.integration.calibration.judgement import NO_OBSTACLE, OBSTACLES, without_caution
 from learners.integration.citing import best_evidence
 from learners.integration.claims import Links, claim_keys, parts
 from learners.integration.joint import spread

@@ -14,7 +14,7 @@ from learners.corpus.index import Index
 from learners.integration.claims import parts
 from learners.integration.given import Given
 from learners.ontology import Category, Relation
-from learners.readers import definitions, phrase, tables
+from learners.readers import definitions, tables
 from learners.readers.base import CategoryLesson, RelationLesson
 from learners.snapshot import Snapshot
 from learners.views.embeddings import topic_vectors, usage_vectors
@@ -22,6 +22,7 @@ from learners.views.kinds import kinds
 from learners.views.lists import columns, lists
 from learners.views.meanings import name_vectors
 from learners.views.occasions import Occasions
+from learners.views.plainness import PLAIN, says_phrase
 from learners.views.rows import Rows, pairs_of
 from learners.views.stances import stances
 from learners.views.standing import standing
@@ -157,14 +158,14 @@ def relation_lesson(
         relation.inverse_functional & np.isin(object_, objects)
     )
     stance, member = stances(occasions), believed & spoken
-    plainness = phrase.says_phrase(occasions, relation, snapshot.ontology, label[spoken] > 0)
+    plainness = says_phrase(occasions, relation, snapshot.ontology, label[spoken] > 0)
     if "phrase" not in snapshot.without:
         # Things of the right categories, joined by the relation's own words, teach before they are believed: a dozen
         # seeds say too little of a wording that thousands share. Where there are enough such pairs, only they teach.
         plainest = greatest(occasions.pair, plainness * ~stance.denies * ~stance.hedges, len(pairs))
         domain, range_ = (given.about(given.held, category)[0] for category in (relation.domain, relation.range))
         typed = np.isin(subject, domain) & np.isin(object_, range_)
-        stated = (plainest >= phrase.PLAIN) & typed & ~ruled_out & (label == 0)
+        stated = (plainest >= PLAIN) & typed & ~ruled_out & (label == 0)
         anchored = stated | (member & ((plainest > 0) | (label > 0)))
         member = anchored if np.count_nonzero(anchored & (label == 0)) >= FEWEST_ANCHORS else member | stated
     unknown = UNKNOWN_VALUE if relation.functional and not relation.inverse_functional else UNKNOWN_PAIR

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learners.arrays import Array, find, rank_within
-from learners.integration.calibration import THRESHOLD
+from learners.integration.calibration.judgement import THRESHOLD
 from learners.integration.claims import Links, parts
 from learners.integration.joint import Field, spread
 from learners.integration.reading import Read

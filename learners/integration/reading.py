@@ -9,8 +9,9 @@ from scipy.special import expit, logit
 
 from learners.arrays import Array, find, rank_within
 from learners.cores import across_cores
-from learners.integration import calibration
-from learners.integration.calibration import Judgement
+from learners.integration.calibration.categories import category_odds, judge_category
+from learners.integration.calibration.judgement import Judgement
+from learners.integration.calibration.relations import judge_relation, relation_odds
 from learners.integration.claims import NO_OBJECT, claim_keys
 from learners.integration.given import Given
 from learners.integration.joint import Field
@@ -52,11 +53,9 @@ def read_categories(given: Given, snapshot: Snapshot, without: frozenset[str]) -
     nouns = concepts.name.str.to_lowercase().is_in(
         [noun.lower() for category in snapshot.ontology.categories for noun in category.nouns]
     )
-    read = partial(
-        convene, names=names, last="definitions", odds=calibration.category_odds, coupled="coupling" not in without
-    )
+    read = partial(convene, names=names, last="definitions", odds=category_odds, coupled="coupling" not in without)
     panels = across_cores(read, category_lessons(given, snapshot, without))
-    judge = partial(calibration.judge_category, nouns=np.flatnonzero(nouns.to_numpy()))
+    judge = partial(judge_category, nouns=np.flatnonzero(nouns.to_numpy()))
     return _judged(given, (category.name for category in snapshot.ontology.categories), panels, judge)
 
 
@@ -79,10 +78,10 @@ def read_relations(
         occasions = find_occasions(index, subjects, objects, symmetric=relations[0].symmetric)
         rows = find_rows(index, subjects, objects)
         lessons = (relation_lesson(given, snapshot, each, occasions, rows, (subjects, objects)) for each in relations)
-        return [convene(lesson, names, "phrase", calibration.relation_odds, coupled) for lesson in lessons]
+        return [convene(lesson, names, "phrase", relation_odds, coupled) for lesson in lessons]
 
     panels = [panel for group in across_cores(read, alike.values()) for panel in group]
-    return _judged(given, (panel.lesson.relation.name for panel in panels), panels, calibration.judge_relation)
+    return _judged(given, (panel.lesson.relation.name for panel in panels), panels, judge_relation)
 
 
 def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array]:

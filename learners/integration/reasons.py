@@ -3,7 +3,7 @@
 import numpy as np
 
 from learners.arrays import Array, best_of
-from learners.integration.calibration import OBSTACLES
+from learners.integration.calibration.judgement import OBSTACLES
 from learners.integration.claims import parts
 from learners.integration.promotion import Decision
 from learners.outcome import Obstacle

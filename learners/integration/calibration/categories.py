@@ -1,0 +1,142 @@
+"""The probability that a concept is of a category.
+
+Readers learn the odds that a claim is *believed already*, which understate the odds that it is true. Two fixed points
+say by how much, and since neither moves with the beliefs, the boundary cannot creep. Seeds are typical members, so most
+of them, left out in turn, must come out well above it, and above most beliefs. And among things that the text defines,
+the share defined as members shows how often the other readers are right.
+"""
+
+import numpy as np
+
+from learners.arrays import Array
+from learners.integration.calibration.judgement import (
+    EACH_DOUBLING,
+    Judgement,
+    at_most,
+    conclude,
+    odds_of_belief,
+    steepened,
+)
+from learners.integration.weighing import Panel, fit_line
+from learners.outcome import Obstacle
+from learners.readers.base import CategoryLesson, Lesson
+from learners.readers.definitions import subclasses
+
+VIEWS = 2.3  # independent readers' worth of evidence in the mean score
+SEED_QUANTILE, SEED_ODDS = 0.25, 5.1  # three seeds in four come out at least so high,
+LARGEST_CLASS, USUAL_LIFT = 3000, 3.0  # but no class outnumbers its beliefs by more than these allow
+SEED_LEAD = 1.3  # seeds lead the middle belief by this much; what they lack of it, the lift loses
+FEWEST_AUDITED = 15  # members among the defined things
+AUDIT_SLACK = -1.5  # things that the text never defines are less often members than those that it does,
+UNDEFINED_SEEDS = 3.0  # but the audit misses members as it misses seeds
+TEMPER, BASE = 0.5, 1.05  # readers share their mistakes, so their odds are too sharp
+ONE_SIGHTING, MOST_FROM_READERS = 1.15, 4.15  # the most that sightings of a whole phrase can show
+DEFINITIONS = 0.6  # the weight of that reader's score
+OUTRIGHT, UNLIKE = 1.4, 0.4  # the share of the readers' doubt that an outright definition overrules
+COUNTED = {"lists": 0.2, "patterns": 0.25}  # these count members outright, and still tell sure claims apart
+DEFINED_OTHERWISE = 0.6
+DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
+LOOSE_PHRASE = 0.3
+BOUND_WORD = 1.0  # against a word that mostly modifies others, as "Moroccan" does
+OTHER_CASE = 4.0  # against a common noun, where every seed is a name
+TABLE_BASE = -1.7
+
+
+def category_odds(panel: Panel[CategoryLesson]) -> Array:
+    return odds_of_belief(panel, VIEWS, panel.lesson.share)
+
+
+def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
+    """`nouns` are the concepts that name categories, and so are members of none."""
+    lesson, anchor, concepts = panel.lesson, panel.anchor, panel.lesson.index.concepts
+    concept, typical = lesson.subject, _typical(lesson)
+    defined, missed = DEFINITIONS * np.nan_to_num(anchor.scores), 0.0
+    if anchor.audit is not None:
+        # The fewer seeds the text defines in the expected words, the less other words say against a thing.
+        missed = 1 - (np.nan_to_num(anchor.audit[typical]) ** 3).mean() if typical.any() else 0
+        defined -= DEFINED_OTHERWISE * np.nan_to_num(np.maximum(1 - 3 * anchor.audit, 0))
+        defined *= np.where(defined < 0, 1 - 0.7 * missed, 1)
+    odds = _anchored_odds(panel, typical, missed)
+    most = np.minimum(ONE_SIGHTING + EACH_DOUBLING * np.log2(1 + concepts.alone[concept]), MOST_FROM_READERS)
+    total = at_most(TEMPER * odds + BASE, most)
+    total *= np.where(total < 0, 1 - UNLIKE * np.clip(defined - OUTRIGHT, 0, 1), 1)
+    total += defined + _counted(panel)
+
+    # Of a thing that only tables name, the other readers know too little to gainsay them.
+    listed = panel.testimony()
+    tabled = TABLE_BASE + listed + np.minimum(defined, 0) + np.clip(odds / 8, -1, 0.5)
+    total = np.where(listed > 0, np.maximum(total, tabled), total)
+
+    describes = _descriptions(lesson, nouns)
+    total -= DESCRIPTION * describes + LOOSE_PHRASE * ~concepts.firm[concept] + _unlike_seeds(lesson)
+    total[np.isin(concept, nouns)] = -20
+    reasons = {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes}
+    probability, obstacle, _ = conclude(panel, total, reasons)
+    return Judgement(steepened(probability, np.clip(1 - defined, 0, 1)), obstacle, _is_audited(panel))
+
+
+def _descriptions(lesson: CategoryLesson, nouns: Array) -> Array:
+    """The rows that describe a member or name a sort of them: "severe hypertension", "winter sport"."""
+    concepts, concept, example = lesson.index.concepts, lesson.subject, np.append(lesson.examples > 0, False)
+    modified = (
+        example[concepts.base[concept]] | example[concepts.lead[concept]] | np.isin(concepts.base[concept], nouns)
+    )
+    return (modified & ~concepts.firm[concept]) | (subclasses(lesson)[concept] & ~concepts.proper[concept])
+
+
+def _unlike_seeds(lesson: CategoryLesson) -> Array:
+    """What it costs each row to be another part of speech than the seeds are."""
+    concepts, concept = lesson.index.concepts, lesson.subject
+    if not lesson.seed.any():
+        return np.zeros(len(lesson))
+    freedom, proper = (concepts.alone[concept] + 1) / (concepts.count[concept] + 1), concepts.proper[concept]
+    bound = freedom < 0.3 * np.median(freedom[lesson.seed])
+    return BOUND_WORD * bound + OTHER_CASE * (proper[lesson.seed].all() & ~proper)
+
+
+def _counted(panel: Panel[CategoryLesson]) -> Array:
+    """How far each claim's company and patterns are better than the usual member's."""
+    scores = sum(weight * np.nan_to_num(panel.scores(name)) for name, weight in COUNTED.items())
+    examples = panel.lesson.member > 0
+    return np.maximum(scores - np.quantile(scores[examples], 0.3), 0) if examples.any() else np.zeros(len(examples))
+
+
+def _typical(lesson: Lesson) -> Array:
+    """The seeds that the corpus mentions, or failing those the approved claims."""
+    mentioned = lesson.index.concepts.count[lesson.subject] > 0
+    return lesson.seed & mentioned if (lesson.seed & mentioned).any() else (lesson.label > 0) & mentioned
+
+
+def _is_audited(panel: Panel[CategoryLesson]) -> bool:
+    """Whether the text defines enough members to show how often the other readers are right."""
+    lesson, audit = panel.lesson, panel.anchor.audit
+    if audit is None:
+        return False
+    members = np.where(lesson.label != 0, lesson.label > 0, audit > 0.9) & np.isfinite(audit) & (lesson.weight > 0)
+    return bool(members.sum() >= FEWEST_AUDITED)
+
+
+def _anchored_odds(panel: Panel[CategoryLesson], typical: Array, missed: float) -> Array:
+    """The lower of what the seeds and the definitions allow."""
+    lesson, audit, odds = panel.lesson, panel.anchor.audit, category_odds(panel)
+    if not lesson.member.any():
+        return np.full(len(lesson), -2.0)
+    lifted = odds + _lift(lesson, odds, typical)
+    if audit is None or not _is_audited(panel):
+        return lifted
+    audited = np.isfinite(audit) & (lesson.weight > 0)
+    truth = np.where(lesson.label != 0, lesson.label > 0, audit)[audited]
+    weight = lesson.weight[audited] * (2 * truth - 1) ** 2  # A kind that is in doubt settles nothing.
+    slope, shift = fit_line(odds[audited], truth > 0.5, weight, (1, 0), (5, 0.01))
+    return np.minimum(lifted, slope * odds + shift + AUDIT_SLACK + UNDEFINED_SEEDS * missed)
+
+
+def _lift(lesson: CategoryLesson, odds: Array, typical: Array) -> float:
+    """What puts the seeds well above the boundary; but less where the beliefs have moved away from the seeds."""
+    if not typical.any():
+        return 0
+    most = max(np.log(LARGEST_CLASS / (lesson.examples.sum() + 1)), USUAL_LIFT)
+    lift = np.clip(SEED_ODDS - np.quantile(odds[typical], SEED_QUANTILE), 0, most)
+    learned = (lesson.member > 0) & (lesson.label == 0)
+    lead = np.median(odds[typical]) - np.median(odds[learned]) if learned.sum() >= FEWEST_AUDITED else SEED_LEAD
+    return max(lift - max(SEED_LEAD - lead, 0), 0)
