@@ -43,6 +43,8 @@ class Child:
             # The child inherits this thread's mask, which keeps Ctrl-C from it during its imports too.
             resource_tracker.ensure_running()  # Starting the tracker resets the mask, so that comes first.
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        # With a heap for each thread, glibc holds on to a third more memory than an iteration needs.
+        os.environ.setdefault("MALLOC_ARENA_MAX", "1")
         self._process.start()
         theirs.close()
 

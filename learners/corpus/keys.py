@@ -7,6 +7,7 @@ Accents and the plural of a common noun never count. Case counts in a name of on
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
 from learners.arrays import Array, distinct, find
 from learners.corpus.lemmas import plain, singulars
@@ -88,15 +89,14 @@ def _typed(stream: Stream, names: Sequence[str]) -> tuple[Array, Array, Array, A
     tokens, lemmas = tokenize(names), stream.lemmas
     words = plain(tokens.vocabulary.words)
     lower = words.str.to_lowercase()
-    folded = lemmas.forms.ids(lower)
+    spellings = [words, lower, *singulars(lower), lower + "s", lower + "es"]
+    cased, folded, *guesses = np.split(lemmas.forms.ids(pl.concat(spellings)), len(spellings))
     to_singular = np.arange(len(lemmas.forms) + 1)
     to_singular[lemmas.folded], to_singular[-1] = lemmas.singular, -1
     singular = to_singular[folded]
-    for guess in singulars(lower):
-        singular = np.where(singular < 0, lemmas.forms.ids(guess), singular)
-    for guess in (lower + "s", lower + "es"):
-        singular = np.where(singular < 0, lemmas.forms.ids(guess), singular)
-    exact = np.where((words == lower).to_numpy(), singular, lemmas.forms.ids(words))
+    for guess in guesses:
+        singular = np.where(singular < 0, guess, singular)
+    exact = np.where((words == lower).to_numpy(), singular, cased)
 
     kept = tokens.vocabulary["tag"][tokens.word] != Tag.QUOTE
     word, counts = np.append(tokens.word[kept], 0), np.bincount(tokens.text[kept], minlength=len(names))
