@@ -5,17 +5,18 @@ in order, into slices of one size, whichever workers then embed them; and a name
 """
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2b
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, blocks, unit_rows
+from learners.arrays import Array, blocks, find, unit_rows
 from learners.cores import across_cores
 from learners.corpus.index import Index
 from learners.corpus.store import Store
+from learners.packing import pack, unpack
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -30,11 +31,16 @@ MOST_FILES = 64  # more are merged into one
 BATCH = 256
 LONGEST = 12  # word pieces
 _SCALE = 400  # no component of a unit vector of this size passes 127 / 400
-_SCHEMA = pl.Schema({"text": pl.String(), "vector": pl.Array(pl.Int8, DIMENSIONS)})
+_VECTORS, _ORDER = ".arrays", ".order"
 
 
 class ModelUnavailable(Exception):
     """The model is neither on this machine nor to be downloaded."""
+
+
+class _Slice(NamedTuple):
+    texts: pl.Series
+    vectors: Array
 
 
 def name_vectors(index: Index) -> Array:
@@ -51,47 +57,51 @@ def name_vectors(index: Index) -> Array:
 
 def embed(store: Store, texts: pl.Series) -> Array:
     """The store keeps the vectors of these texts and no others, so a removed document leaves no name behind."""
-    asked, names = texts.str.to_lowercase(), store.files.names(FOLDER)
-    known = _kept(store, names)
-    if slices := _slices(asked, known["text"]):
+    asked, slices = texts.str.to_lowercase(), _kept(store)
+    if lacking := _lacking(asked, slices):
         _model()
-        known = pl.concat([known, *across_cores(lambda texts: _embed_and_keep(store, texts), slices)])
-    known = known.with_row_index("row")
-    rows = asked.to_frame("text").join(
-        known.select("text", "row").unique("text", keep="first"), on="text", how="left", maintain_order="left"
-    )["row"]
-    if rows.n_unique() < len(known) or len(names) > MOST_FILES:
-        used = known[rows.unique().sort()].drop("row")
-        merged = _keep(store, used)
+        slices += across_cores(partial(_make, store), lacking)
+    names = asked.unique(maintain_order=True)
+    hashes, vectors = names.hash().to_numpy(), np.empty((len(names), DIMENSIONS), np.int8)
+    for known, part in slices:
+        row = find(hashes, known.hash().to_numpy())
+        vectors[row[row >= 0]] = part[row >= 0]
+    if sum(len(each.texts) for each in slices) > len(names) or len(slices) > MOST_FILES:
+        merged = _keep(store, _Slice(names, vectors))
         store.files.delete(name for name in store.files.names(FOLDER) if name != merged)
-    store.files.delete(name for name in names if name.endswith(".order"))
-    return known["vector"].gather(rows).to_numpy()
+    store.files.delete(name for name in store.files.names(FOLDER) if name.endswith(_ORDER))
+    return vectors[find(hashes, asked.hash().to_numpy())]
 
 
 def order(store: Store, texts: pl.Series) -> list[str]:
-    """Put in the store the slices that `embed` would have to do, for any process to `fill`. Returns their names."""
-    slices = _slices(texts.str.to_lowercase(), _kept(store, store.files.names(FOLDER), "text")["text"])
-    if len(slices) < 2:
+    """Put in the store the slices that `embed` would have to make, for any process to `fill`. Returns their names."""
+    lacking = _lacking(texts.str.to_lowercase(), _kept(store))
+    if len(lacking) < 2:
         return []
     _model()
-    for texts in slices:
-        store.files.write_table(f"{_name(texts)}.order", texts.to_frame("text"))
-    return [f"{_name(texts)}.order" for texts in slices]
+    for each in lacking:
+        store.files.write_table(_name(each) + _ORDER, each.to_frame("text"))
+    return [_name(each) + _ORDER for each in lacking]
 
 
 def fill(store: Store, order: str) -> None:
     """What cannot be done here is left for `embed`, which says why."""
     with suppress(FileNotFoundError, ModelUnavailable):
-        _embed_and_keep(store, store.files.read_table(order)["text"])
+        _make(store, store.files.read_table(order)["text"])
         store.files.delete([order])
 
 
-def _kept(store: Store, names: list[str], columns: str = "*") -> pl.DataFrame:
-    tables = [store.files.scan_table(name) for name in names if name.endswith(".parquet")]
-    return pl.concat([_SCHEMA.to_frame(eager=False), *tables]).select(columns).collect()
+def _kept(store: Store) -> list[_Slice]:
+    slices = []
+    for name in store.files.names(FOLDER):
+        if name.endswith(_VECTORS):
+            with suppress(FileNotFoundError), store.files.fetched(name) as path:
+                slices.append(unpack(path, _Slice))
+    return slices
 
 
-def _slices(asked: pl.Series, known: pl.Series) -> list[pl.Series]:
+def _lacking(asked: pl.Series, slices: list[_Slice]) -> list[pl.Series]:
+    known = pl.concat([asked.clear(), *(each.texts for each in slices)])
     new = asked.filter(~asked.is_in(known.implode())).unique().sort()
     return [new[start : start + SLICE] for start in range(0, len(new), SLICE)]
 
@@ -100,15 +110,14 @@ def _name(texts: pl.Series) -> str:
     return f"{FOLDER}/{blake2b(texts.str.join(chr(0)).item().encode(), digest_size=10).hexdigest()}"
 
 
-def _embed_and_keep(store: Store, texts: pl.Series) -> pl.DataFrame:
-    table = pl.DataFrame({"text": texts, "vector": _run(texts.to_list())}, _SCHEMA)
-    _keep(store, table)
-    return table
+def _make(store: Store, texts: pl.Series) -> _Slice:
+    _keep(store, made := _Slice(texts, _run(texts.to_list())))
+    return made
 
 
-def _keep(store: Store, table: pl.DataFrame) -> str:
-    name = f"{_name(table['text'])}.parquet"
-    store.files.write_table(name, table, compression="uncompressed", statistics=False)
+def _keep(store: Store, made: _Slice) -> str:
+    with store.files.replacing(name := _name(made.texts) + _VECTORS) as file:
+        pack(made, file)
     return name
 
 

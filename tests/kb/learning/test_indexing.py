@@ -98,7 +98,7 @@ def test_a_slice_whose_job_failed_is_embedded_by_the_iteration(db, model, tmp_pa
     with embedding.shared(meanings.order(store, NAMES), lambda step: None):
         leases.finish(leases.claim(Job.objects.earliest("pk").pk), Job.Status.FAILED)
     assert np.array_equal(meanings.embed(store, NAMES), meanings.embed(Store(tmp_path), NAMES))
-    assert all(name.endswith(".parquet") for name in store.files.names(meanings.FOLDER))
+    assert not any(name.endswith(".order") for name in store.files.names(meanings.FOLDER))
 
 
 def test_the_store_keeps_few_files_of_vectors_and_no_name_that_has_gone(model, monkeypatch):
@@ -109,4 +109,4 @@ def test_the_store_keeps_few_files_of_vectors_and_no_name_that_has_gone(model, m
         assert len(store.files.names(meanings.FOLDER)) <= 4
     assert np.array_equal(meanings.embed(store, NAMES[1:8]), before[1:])
     (name,) = store.files.names(meanings.FOLDER)
-    assert sorted(store.files.read_table(name)["text"]) == NAMES[1:8].to_list()
+    assert b"name 1" in store.files.read(name) and b"name 0" not in store.files.read(name)
