@@ -191,7 +191,7 @@ def _fit(stream: Stream, around: Matrix, use: Array, founding: Array, titles: Sp
 
 def _with_shares(merit: Array, use: Array, sense: Array) -> Array:
     """Where its words leave a use in doubt, it takes the sense that most uses take."""
-    shares = np.ones(len(merit))
+    shares: Array = np.ones(len(merit))
     for _ in range(3):
         odds = np.exp(merit - greatest(use, merit, len(merit), -np.inf)[use]) * shares
         shares = np.bincount(sense, odds / np.bincount(use, odds)[use])[sense] ** SHARE

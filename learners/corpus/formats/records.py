@@ -79,7 +79,7 @@ def read_records(
         layout = found
     nested = any("." in field for field in layout)
     for batch in batches(records):
-        sound = [{} if type(record) is Skipped else flatten(record) if nested else record for _, record in batch]
+        sound = [{} if isinstance(record, Skipped) else flatten(record) if nested else record for _, record in batch]
         columns = {field: [record.get(field) for record in sound] for field in layout if field != ABSENT}
         yield from read_columns(file, columns, batch.__getitem__, unit, layout)
 
