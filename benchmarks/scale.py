@@ -1,6 +1,6 @@
 """How the cost of `nell add` and `nell learn` goes with more text, and with more workers.
 
-    python -m benchmarks.scale TASK PART... [--share 0.1] [--keep FOLDER]
+    python -m benchmarks.scale TASK PART... [--share 0.1] [--iterations N] [--keep FOLDER]
 
 increment  All but 1% of the corpus is learned. Then that 1% is added and learned from once, by new processes.
 batches    The corpus is added in ten batches, with learning after each, and scored beside the same added at once.
@@ -52,8 +52,9 @@ class Job(NamedTuple):
 
 
 class Bench:
-    def __init__(self, task: Path, scratch: Path, share: float, words: int) -> None:
+    def __init__(self, task: Path, scratch: Path, share: float, words: int, iterations: int | None) -> None:
         self.task, self.scratch, self.words = task, scratch, words
+        self.learn = ["learn", f"--iterations={iterations}"] if iterations else ["learn"]
         files = sorted((task / "corpus").iterdir())
         lines = [line for path in files for line in gzip.decompress(path.read_bytes()).splitlines(keepends=True)]
         self.lines = lines[:: round(1 / share)]
@@ -62,7 +63,7 @@ class Bench:
         job = self._job("increment", self._corpus("most", (line for at, line in enumerate(self.lines) if at % 100)))
         adding = nell(job.home, "add", self._corpus("rest", self.lines[::100]))
         more = Job(job.home, adding, nell(job.home, "learn", "--iterations", 1))
-        _costs({"99%, until settled": job, "1% more, one iteration": more})
+        _costs({"99%": job, "1% more, one iteration": more})
         print(f"\nThe last 1% costs {more.cpu / job.cpu:.1%} of the CPU time of the rest.\n")
         self._scores({"After the last 1%": more})
 
@@ -83,14 +84,14 @@ class Bench:
         header("Workers", "`add`, s", "`learn`, s", "The beliefs are SQLite's")
         for workers in (1, 2):
             with _deployment(self.scratch / f"workers-{workers}", workers) as urls:
-                jobs.append(job := self._job(f"workers-{workers}", self._all, 0, **urls))
+                jobs.append(job := self._job(f"workers-{workers}", self._all, **urls))
                 row(workers, f"{job.adding.wall:.1f}", f"{job.learning.wall:.1f}", job.beliefs(**urls) == expected)
         one, two = jobs
         adding, learning = one.adding.wall / two.adding.wall, one.learning.wall / two.learning.wall
         print(f"\nTwo are {adding:.2f} times as fast as one for `add`, and {learning:.2f} times for `learn`.")
 
     def large(self) -> None:
-        _costs({f"{self.words:,} words, 3 iterations": self._job("large", self._corpus("large", self._copies()), 3)})
+        _costs({f"{self.words:,} words": self._job("large", self._corpus("large", self._copies()))})
 
     @cached_property
     def _all(self) -> Path:
@@ -100,11 +101,11 @@ class Bench:
     def _whole(self) -> Job:
         return self._job("whole", self._all)
 
-    def _job(self, name: str, corpus: Path, iterations: int = 0, **urls: str) -> Job:
+    def _job(self, name: str, corpus: Path, **urls: str) -> Job:
         run = partial(nell, self.scratch / name, **urls)
         run("ontology", "load", self.task / "ontology.yaml")
         adding = run("add", corpus)
-        return Job(self.scratch / name, adding, run("learn", *[f"--iterations={iterations}"] * bool(iterations)))
+        return Job(self.scratch / name, adding, run(*self.learn))
 
     def _corpus(self, name: str, lines: Iterable[bytes]) -> Path:
         (folder := self.scratch / f"{name}.corpus").mkdir(parents=True)
@@ -160,10 +161,13 @@ def main() -> None:
     parser.add_argument("parts", nargs="+", choices=("increment", "batches", "growth", "workers", "large"))
     parser.add_argument("--share", type=float, default=1, help="of the corpus, for a quick trial")
     parser.add_argument("--words", type=int, default=100_000_000, help="for the part `large`")
+    parser.add_argument("--iterations", type=int, help="in place of learning until beliefs settle")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder in which to leave the installs")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        bench = Bench(options.task, (options.keep or Path(scratch)).resolve(), options.share, options.words)
+        bench = Bench(
+            options.task, (options.keep or Path(scratch)).resolve(), options.share, options.words, options.iterations
+        )
         for part in options.parts:
             getattr(bench, part)()
             print(flush=True)

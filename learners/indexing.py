@@ -1,7 +1,6 @@
 """The way to a corpus's index: read the one that the store keeps, extend that by recent text, or build it afresh."""
 
 from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import polars as pl
@@ -17,8 +16,7 @@ from learners.corpus.store import Store
 FEWEST_KEPT = 1_000_000  # tokens; a smaller corpus is indexed in a few seconds
 MOST_RECENT = 0.05  # of the kept index's tokens; with more recent text than this, all is weighed afresh
 
-Meanwhile = Callable[[pl.Series], AbstractContextManager[object]]
-"""Given the concepts' names as soon as they are known, for what others can do while the views are built."""
+OPENING = 100  # characters
 
 
 def open_index(
@@ -26,29 +24,42 @@ def open_index(
     shards: Sequence[str],
     hidden: Collection[str],
     naming: Naming,
-    meanwhile: Meanwhile,
+    foresee: Callable[[pl.Series], None] | None,
     report: Callable[[str], None],
 ) -> Index:
+    """`foresee` hears of the concepts' names as early as may be, so that others can work on them meanwhile."""
     documents = live_documents(store, shards, hidden)
     if index := _from_kept(store, documents, naming, report):
-        with meanwhile(index.concepts.name):
-            return index
+        if foresee:
+            foresee(index.concepts.name)
+        return index
 
     kept.erase(store)
     report("Indexing the corpus")
+    if foresee:
+        foresee(_likely_names(store, shards, hidden))
     stream = load(store, documents)
     report("Finding concepts")
     resolved, precedent = resolve(stream, naming)
     index = Index(store, stream, *resolved)
-    with meanwhile(index.concepts.name):
-        directory.write(index)
-        if len(stream.word) < FEWEST_KEPT:
-            return index
-        report("Counting contexts")
-        kept.write(index, precedent, naming)
-        # Much of what is kept serves only to extend it. Mapped from the store, that part takes no memory.
-        del stream, resolved, precedent
-        return _from_kept(store, documents, naming, report) or index
+    if foresee:
+        foresee(index.concepts.name)
+    directory.write(index)
+    if len(stream.word) < FEWEST_KEPT:
+        return index
+    report("Counting contexts")
+    kept.write(index, precedent, naming)
+    # Much of what is kept serves only to extend it. Mapped from the store, that part takes no memory.
+    return _from_kept(store, documents, naming, report) or index
+
+
+def _likely_names(store: Store, shards: Sequence[str], hidden: Collection[str]) -> pl.Series:
+    """The titles that their documents' openings say again. Nearly all turn out to be concepts' names."""
+    title = pl.col("title").str.replace(r" ?[(,].*", "").str.to_lowercase()
+    said = pl.col("text").str.head(OPENING).str.to_lowercase().str.contains(title + " ", literal=True)
+    likely = said & ~title.str.contains(r"^(the |\d|$)") & ~pl.col("key").is_in(list(hidden))
+    found = (store.scan(shard, "documents").filter(likely).select(title).collect().to_series() for shard in shards)
+    return pl.concat([pl.Series(dtype=pl.String), *found])
 
 
 def _from_kept(store: Store, documents: pl.DataFrame, naming: Naming, report: Callable[[str], None]) -> Index | None:

@@ -1,7 +1,7 @@
 """One iteration: read, estimate the readers' accuracy, reason, decide jointly, and promote."""
 
 from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import partial
 
@@ -25,13 +25,12 @@ from learners.integration.reading import read_categories, read_relations, suppor
 from learners.outcome import Outcome
 from learners.rules.reasoning import Reasoning, reason
 from learners.snapshot import Snapshot
-from learners.views import meanings
-from learners.views.meanings import ModelUnavailable, name_vectors
+from learners.views.meanings import ModelUnavailable, Orders, name_vectors
 
 REPORTED = 0.85  # another system's surest claim is this probable
 
-Share = Callable[[list[str], Callable[[str], None]], AbstractContextManager[object]]
-"""Offers orders of names to other workers, which may `meanings.fill` them while the block lasts."""
+Share = Callable[[Callable[[str], None]], AbstractContextManager[Callable[[list[str]], None]]]
+"""Given `report`, a block in which orders of names may be offered to other workers. They are filled when it ends."""
 
 
 class Learner:
@@ -100,8 +99,12 @@ class Learner:
         naming = Naming.of(snapshot)
         if self._indexed is None or self._indexed[0] != naming:
             self._indexed = None
-            embedding = partial(self._embedding, snapshot, report)
-            self._indexed = naming, open_index(self.store, self._shards, self._hidden, naming, embedding, report)
+            with ExitStack() as sharing:
+                foresee = None
+                if self._share and "names" not in snapshot.without:
+                    foresee = partial(self._order, Orders(self.store, sharing.enter_context(self._share(report))))
+                index = open_index(self.store, self._shards, self._hidden, naming, foresee, report)
+            self._indexed = naming, index
         return self._indexed[1]
 
     def mentions(self, snapshot: Snapshot) -> dict[str, int]:
@@ -110,15 +113,12 @@ class Learner:
         rows = ((term.id, concepts.rows.get(term.id)) for term in snapshot.terms)
         return {id_: int(concepts.count[row]) for id_, row in rows if row is not None and concepts.count[row]}
 
-    def _embedding(
-        self, snapshot: Snapshot, report: Callable[[str], None], names: pl.Series
-    ) -> AbstractContextManager[object]:
-        if self._share and "names" not in snapshot.without and not self._model_failure:
-            try:
-                return self._share(meanings.order(self.store, names), report)
-            except ModelUnavailable as error:
-                self._model_failure = str(error)
-        return nullcontext()
+    def _order(self, orders: Orders, names: pl.Series) -> None:
+        try:
+            if not self._model_failure:
+                orders.place(names)
+        except ModelUnavailable as error:
+            self._model_failure = str(error)
 
     def _unavailable(self, index: Index, snapshot: Snapshot, report: Callable[[str], None]) -> set[str]:
         if "names" not in snapshot.without and not self._model_failure:

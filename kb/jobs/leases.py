@@ -25,6 +25,8 @@ LEASE = timedelta(seconds=30)
 """Long enough to outlast a busy database, and short enough that a lost host's jobs soon move on."""
 PICK_UP = timedelta(seconds=2)
 """Any live worker claims a new job within this time."""
+HEAD_START = timedelta(seconds=1)
+"""For so long, a job's sequel is left to the worker that did the job."""
 TURN = 0.02
 """SQLite's writers poll for the lock, so a job leaves it free for this many seconds between transactions."""
 
@@ -38,6 +40,13 @@ def claim(id: int) -> Job | None:
     pending = Job.objects.filter(pk=id, status=Job.Status.PENDING)
     pending.update(status=Job.Status.RUNNING, holder=holder, lease=Now() + LEASE, attempts=F("attempts") + 1)
     return Job.objects.filter(pk=id, holder=holder).first()
+
+
+def sequel(job: Job) -> int | None:
+    """A new job of the same kind, due or not, unless another has waited longer."""
+    pending = Job.objects.filter(status=Job.Status.PENDING)
+    first = (pending.ready() | pending.filter(kind=job.kind)).order_by("pk").first()
+    return first.pk if first and first.kind == job.kind and not first.holder else None
 
 
 def renew(job: Job) -> None:

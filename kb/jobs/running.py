@@ -37,14 +37,15 @@ class Runner:
         self._idle: dict[str, list[tuple[Child, float]]] = defaultdict(list)
         self._dropped: list[Job] = []
 
-    def run(self, id: int) -> None:
-        if self.stopping.is_set() or not (job := leases.claim(id)):
-            return
-        try:
-            self._attempt(job, KINDS[job.kind])
-        except Exception:
-            self._dropped.append(job)
-            raise
+    def run(self, id: int | None) -> None:
+        """The job, and any that follow it in its lane, whose child has in memory what they need."""
+        while id and not self.stopping.is_set() and (job := leases.claim(id)):
+            try:
+                self._attempt(job, KINDS[job.kind])
+            except Exception:
+                self._dropped.append(job)
+                raise
+            id = leases.sequel(job) if KINDS[job.kind].lane else None
 
     def hand_back_dropped(self) -> None:
         """Those whose end could not be recorded, which would otherwise wait for their leases to run out."""

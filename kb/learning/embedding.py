@@ -17,14 +17,18 @@ def embed(job: Job, report: Callable[[str], None]) -> None:
 
 
 @contextmanager
-def shared(orders: list[str], report: Callable[[str], None]) -> Iterator[None]:
-    """Queue a job for each order. Those that nobody has begun when the block ends are done here, last first."""
+def shared(report: Callable[[str], None]) -> Iterator[Callable[[list[str]], None]]:
+    """Gives a way to queue a job for each order. Those that nobody has begun when the block ends are done here."""
+    queued: list[Job] = []
+
+    def offer(orders: list[str]) -> None:
+        queued.extend(Job.objects.bulk_create(Job(kind="embed", arguments={"order": order}) for order in orders))
+
     Job.objects.filter(kind="embed", status=Job.Status.PENDING).update(status=Job.Status.CANCELLED)
-    queued = Job.objects.bulk_create(Job(kind="embed", arguments={"order": order}) for order in orders)
+    yield offer
     jobs = Job.objects.open().filter(pk__in=[job.pk for job in queued])
-    yield
     while left := jobs.count():
-        report(f"Embedding names, {1 - left / len(orders):.0%}")
+        report(f"Embedding names, {1 - left / len(queued):.0%}")
         pending = jobs.filter(status=Job.Status.PENDING)
         if not (job := pending.order_by("pk").last()):
             time.sleep(GLANCE)

@@ -1,9 +1,11 @@
 """Starting, pausing and ending runs. A run is a chain of jobs, each of which publishes an iteration."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils import timezone
 
 from kb.jobs import leases
 from kb.models import Iteration, Job, Label, Run, State
@@ -112,7 +114,7 @@ def advance(state: State, run: Run, sequence: int) -> None:
     elif done >= (run.wanted or MOST_ITERATIONS):
         run.status = Run.Status.FINISHED
     elif not state.paused:
-        _queue_iteration(run)
+        _queue_iteration(run, due=timezone.now() + leases.HEAD_START)
     if run.status != Run.Status.OPEN:
         run.save()
         state.last_learned = sequence
@@ -122,9 +124,9 @@ def _calm(iteration: Iteration) -> bool:
     return iteration.promoted + iteration.demoted < SETTLED_CHANGE * max(iteration.believed, 1)
 
 
-def _queue_iteration(run: Run) -> None:
+def _queue_iteration(run: Run, due: datetime | None = None) -> None:
     if not Job.objects.open().filter(kind="iterate").exists():
-        Job.objects.create(kind="iterate", arguments={"run": run.pk})
+        Job.objects.create(kind="iterate", arguments={"run": run.pk}, due=due)
 
 
 def _close(state: State, status: Run.Status) -> None:

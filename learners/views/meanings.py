@@ -4,6 +4,7 @@ The quantised model's output depends a little on the batch that a name shares. S
 in order, into slices of one size, whichever workers then embed them; and a name keeps the vector that it first got.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from hashlib import blake2b
@@ -58,7 +59,7 @@ def name_vectors(index: Index) -> Array:
 def embed(store: Store, texts: pl.Series) -> Array:
     """The store keeps the vectors of these texts and no others, so a removed document leaves no name behind."""
     asked, slices = texts.str.to_lowercase(), _kept(store)
-    if lacking := _lacking(asked, slices):
+    if lacking := _lacking(asked, [each.texts for each in slices]):
         _model()
         slices += across_cores(partial(_make, store), lacking)
     names = asked.unique(maintain_order=True)
@@ -69,19 +70,31 @@ def embed(store: Store, texts: pl.Series) -> Array:
     if sum(len(each.texts) for each in slices) > len(names) or len(slices) > MOST_FILES:
         merged = _keep(store, _Slice(names, vectors))
         store.files.delete(name for name in store.files.names(FOLDER) if name != merged)
-    store.files.delete(name for name in store.files.names(FOLDER) if name.endswith(_ORDER))
+    store.files.delete(_files(store, _ORDER))
     return vectors[find(hashes, asked.hash().to_numpy())]
 
 
-def order(store: Store, texts: pl.Series) -> list[str]:
-    """Put in the store the slices that `embed` would have to make, for any process to `fill`. Returns their names."""
-    lacking = _lacking(texts.str.to_lowercase(), _kept(store))
-    if len(lacking) < 2:
-        return []
-    _model()
-    for each in lacking:
-        store.files.write_table(_name(each) + _ORDER, each.to_frame("text"))
-    return [_name(each) + _ORDER for each in lacking]
+class Orders:
+    """Slices that `embed` would have to make, put in the store for any process to `fill` before it comes to that."""
+
+    def __init__(self, store: Store, offer: Callable[[list[str]], None]) -> None:
+        self._store, self._offer = store, offer
+        self._offered: set[str] = set()
+
+    def place(self, texts: pl.Series) -> None:
+        """Only whole slices are ordered, and orders stand until filled, so an interruption changes no slice."""
+        files, standing = self._store.files, {}
+        for name in _files(self._store, _ORDER):
+            with suppress(FileNotFoundError):  # It has just been filled.
+                standing[name] = files.read_table(name)["text"]
+        known = [*standing.values(), *(each.texts for each in _kept(self._store))]
+        new = {_name(each) + _ORDER: each for each in _lacking(texts.str.to_lowercase(), known) if len(each) == SLICE}
+        if names := [name for name in standing | new if name not in self._offered]:
+            _model()
+            for name, each in new.items():
+                files.write_table(name, each.to_frame("text"))
+            self._offered.update(names)
+            self._offer(names)
 
 
 def fill(store: Store, order: str) -> None:
@@ -91,18 +104,20 @@ def fill(store: Store, order: str) -> None:
         store.files.delete([order])
 
 
+def _files(store: Store, ending: str) -> list[str]:
+    return [name for name in store.files.names(FOLDER) if name.endswith(ending)]
+
+
 def _kept(store: Store) -> list[_Slice]:
     slices = []
-    for name in store.files.names(FOLDER):
-        if name.endswith(_VECTORS):
-            with suppress(FileNotFoundError), store.files.fetched(name) as path:
-                slices.append(unpack(path, _Slice))
+    for name in _files(store, _VECTORS):
+        with suppress(FileNotFoundError), store.files.fetched(name) as path:
+            slices.append(unpack(path, _Slice))
     return slices
 
 
-def _lacking(asked: pl.Series, slices: list[_Slice]) -> list[pl.Series]:
-    known = pl.concat([asked.clear(), *(each.texts for each in slices)])
-    new = asked.filter(~asked.is_in(known.implode())).unique().sort()
+def _lacking(asked: pl.Series, known: list[pl.Series]) -> list[pl.Series]:
+    new = asked.filter(~asked.is_in(pl.concat([asked.clear(), *known]).implode())).unique().sort()
     return [new[start : start + SLICE] for start in range(0, len(new), SLICE)]
 
 

@@ -82,23 +82,49 @@ def model(monkeypatch):
 
 def test_names_get_the_same_vectors_whoever_embeds_them_and_each_only_once(db, model, tmp_path):
     store = corpus_store()
-    with embedding.shared(meanings.order(store, NAMES), lambda step: None):
+    with embedding.shared(lambda step: None) as offer:
+        meanings.Orders(store, offer).place(NAMES)
         job = leases.claim(Job.objects.earliest("pk").pk)
         embedding.embed(job, lambda step: None)
         leases.finish(job)
     assert not Job.objects.open().exists()
     vectors = meanings.embed(store, NAMES)
-    assert model == [10, 5, 10]
+    assert model == [10, 10, 5]
     assert vectors[:, 0].tolist() == list(range(25))
     assert np.array_equal(vectors, meanings.embed(Store(tmp_path), NAMES))
 
 
 def test_a_slice_whose_job_failed_is_embedded_by_the_iteration(db, model, tmp_path):
     store = corpus_store()
-    with embedding.shared(meanings.order(store, NAMES), lambda step: None):
+    with embedding.shared(lambda step: None) as offer:
+        meanings.Orders(store, offer).place(NAMES)
         leases.finish(leases.claim(Job.objects.earliest("pk").pk), Job.Status.FAILED)
     assert np.array_equal(meanings.embed(store, NAMES), meanings.embed(Store(tmp_path), NAMES))
     assert not any(name.endswith(".order") for name in store.files.names(meanings.FOLDER))
+
+
+def test_orders_that_an_interrupted_iteration_left_are_filled_as_they_were_cut(db, model):
+    store = corpus_store()
+    meanings.Orders(store, lambda orders: None).place(NAMES[15:])
+    with embedding.shared(lambda step: None) as offer:
+        meanings.Orders(store, offer).place(NAMES)
+    assert meanings.embed(store, NAMES)[15:, 1].tolist() == [15] * 10
+
+
+def test_titles_are_embedded_before_the_concepts_are_found_and_not_again(corpus, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(meanings, "_run", lambda texts: model.extend(texts) or np.zeros((len(texts), 384), np.int8))
+    towns = [f"Quorn{letter}" for letter in "abcdefghijkl"]
+    add(tmp_path / "more.jsonl", "".join(f'{{"title": "{t} (town)", "text": "{t} is a city."}}\n' for t in towns))
+
+    def work_meanwhile(step):
+        if step == "Finding concepts":
+            do_jobs()
+            assert model == [town.lower() for town in towns[:10]]
+
+    inputs = snapshots.take()
+    index = learner_for(inputs, work_meanwhile).index(inputs.snapshot)
+    index.view(meanings.name_vectors)
+    assert sorted(model) == sorted(set(index.concepts.name.str.to_lowercase()))
 
 
 def test_the_store_keeps_few_files_of_vectors_and_no_name_that_has_gone(model, monkeypatch):
