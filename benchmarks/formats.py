@@ -109,12 +109,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("corpus", "pages", "dump"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--only", nargs="+", metavar="FORMAT")
     arguments = parser.parse_args()
     documents = list(islice((item for item in read(arguments.corpus) if isinstance(item, Document)), DOCUMENTS))
     pages = [gzip.decompress(path.read_bytes()) for path in sorted(arguments.pages.glob("*.html.gz"))]
     print("| Format | Library | Words | Library alone | Reading | Reading and indexing | Time / allowed |")
     print("|---|---|--:|--:|--:|--:|--:|")
     for case in cases(documents, pages, arguments.dump.read_bytes()):
+        if arguments.only and case.format not in arguments.only:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             print(measure(case, Path(folder)), flush=True)
 
