@@ -97,7 +97,7 @@ class PostgreSQL(Server):
 
     def query(self, sql):
         address = {"host": "127.0.0.1", "port": self.port, "user": "nell", "password": self._password}
-        with closing(psycopg2.connect(**address)) as connection, connection.cursor() as cursor:
+        with closing(psycopg2.connect(dbname="nell", **address)) as connection, connection.cursor() as cursor:
             cursor.execute(sql)
             return cursor.fetchall()
 

@@ -62,7 +62,7 @@ def test_a_job_that_always_crashes_ends_with_a_clear_error(transactional_db, mon
 
 
 def test_a_file_that_crashes_or_hangs_its_parser_does_not_stop_the_rest(transactional_db, monkeypatch, tmp_path):
-    monkeypatch.setitem(KINDS, "read", KINDS["read"]._replace(work="tests.kb.jobs.troubles.read_badly", patience=2))
+    monkeypatch.setitem(KINDS, "read", KINDS["read"]._replace(work="tests.kb.jobs.troubles.read_badly", patience=4))
     monkeypatch.setattr(running, "MOST_ATTEMPTS", 1)
     for name in ("a", "crashes", "hangs", "z"):
         (tmp_path / f"{name}.txt").write_text(f"This is the text of the file that we call {name}.")

@@ -7,6 +7,7 @@ import time
 from django.conf import settings
 
 from kb.sources import reading
+from kb.store import corpus_store
 
 
 def read_badly(job, report):
@@ -20,6 +21,9 @@ def read_badly(job, report):
             time.sleep(600)
         return real(path, *arguments)
 
+    # The imports of a first reading may take a busy machine longer than the test's patience, so they come before it.
+    list(reading.formats.read_bytes(b"This is only to warm up.", "http://127.0.0.1/a.txt", "text/plain"))
+    corpus_store()
     reading.formats.read = read
     reading.read(job, report)
 
