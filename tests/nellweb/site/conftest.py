@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from django.db import connections
 
 from tests.servers import lack
 
@@ -24,4 +25,5 @@ def page(transactional_db, monkeypatch):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         yield page
+        connections.close_all()  # Under the event loop Django has other connections, which nothing else would close.
     assert faults == []
