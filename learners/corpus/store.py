@@ -4,7 +4,6 @@ A shard's name derives from its documents, so writing it twice does no harm. Eac
 and the caller lists a shard as live only once `write` has returned.
 """
 
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
@@ -12,8 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import json
 
-from learners.corpus.document import Document, Span, Table
+from learners.arrays import encode, paired, unpaired
+from learners.corpus.document import Document, Table
 from learners.corpus.lexicon import Tag
 from learners.corpus.parse import Parsed, parse
 from learners.errors import InputError
@@ -100,14 +101,14 @@ def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataF
     used = np.zeros(len(parsed.vocabulary), bool)
     used[parsed.word] = True
     rows = [
-        (d.key, d.title, d.date, d.own_id, d.url, d.text, json.dumps([vars(table) for table in d.tables]), d.pages)
-        for d in documents
+        (d.key, d.title, d.date, d.own_id, d.url, d.text, json.encode(d.tables).decode(), d.pages) for d in documents
     ]
     texts = pl.DataFrame(rows, _DOCUMENT_SCHEMA, orient="row")
     start, end = parsed.phrases
     tables = [(document, table) for document in documents for table in document.tables]
-    places = zip(parsed.cells.table.tolist(), parsed.cells.column.tolist(), strict=True)
-    headings = [_heading(tables[table][0], tables[table][1], column) for table, column in places]
+    columns, column_of = encode(paired(parsed.cells.table, parsed.cells.column))
+    places = zip(*(side.tolist() for side in unpaired(columns)), strict=True)
+    headings = pl.Series([_heading(*tables[table], column) for table, column in places], dtype=pl.String)
     return {
         "documents": texts,
         "sizes": texts.select("key", tokens=np.bincount(parsed.document, minlength=len(documents))),
@@ -121,7 +122,7 @@ def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataF
                 "width": parsed.width,
             }
         ),
-        "cells": pl.DataFrame(parsed.cells._asdict()).with_columns(heading=pl.Series(headings, dtype=pl.String)),
+        "cells": pl.DataFrame(parsed.cells._asdict()).with_columns(heading=headings.gather(column_of)),
         "phrases": pl.DataFrame(
             {"step": np.diff(start, prepend=0).astype(np.int32), "length": (end - start).astype(np.uint8)}
         ),
@@ -136,8 +137,4 @@ def _heading(document: Document, table: Table, column: int) -> str:
 
 def _documents(frame: pl.DataFrame) -> Iterator[tuple[str, Document]]:
     for key, title, date, own_id, url, text, tables, pages in frame.iter_rows():
-        restored = tuple(
-            Table(tuple(tuple(Span(*cell) for cell in row) for row in t["rows"]), tuple(t["headers"]), t["caption"])
-            for t in json.loads(tables)
-        )
-        yield key, Document(text, title, date, own_id, url, tuple(pages), restored)
+        yield key, Document(text, title, date, own_id, url, tuple(pages), json.decode(tables, type=tuple[Table, ...]))
