@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, covered, shifted
+from learners.arrays import Array, covered, ranges, shifted
 from learners.corpus.casing import restore_case
 from learners.corpus.document import Document
 from learners.corpus.lexicon import Tag
@@ -97,14 +98,13 @@ def parse(documents: Sequence[Document]) -> Parsed:
 
 def _cells(documents: Sequence[Document], tokens: Tokens, origin: Array) -> tuple[Array, Array, Array]:
     """Which tokens lie in a cell, which start one, and for each cell: its first token, table, row and column."""
-    tables = [(number << 32, table) for number, document in enumerate(documents) for table in document.tables]
-    cells = [
-        (base + span.start, base + span.end, number, row, column)
-        for number, (base, table) in enumerate(tables)
-        for row, spans in enumerate(table.rows)
-        for column, span in enumerate(spans)
-    ]
-    listed = np.array(cells, np.int64).reshape(-1, 5)
+    tables = [(number, table) for number, document in enumerate(documents) for table in document.tables]
+    rows = [row for _, table in tables for row in table.rows]
+    row, table_of = ranges(np.zeros(len(tables), int), np.array([len(table.rows) for _, table in tables], int))
+    column, row_of = ranges(np.zeros(len(rows), int), np.fromiter(map(len, rows), int))
+    spans = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), np.int64).reshape(-1, 2)
+    base = np.array([number << 32 for number, _ in tables], np.int64)[table_of[row_of], None]
+    listed = np.column_stack([base + spans, table_of[row_of], row[row_of], column])
     place = (tokens.text.astype(np.int64) << 32) + tokens.start - origin
     first, after = np.searchsorted(place, listed[:, 0]), np.searchsorted(place, listed[:, 1])
     listed[:, 1] = first
