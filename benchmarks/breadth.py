@@ -23,6 +23,7 @@ from benchmarks.tasks import header, row
 from learners.arrays import rows_of
 from learners.corpus.index import Index
 from learners.corpus.lexicon import Tag
+from learners.corpus.phrases import Spans
 from learners.corpus.store import Store
 from learners.iteration import Learner
 from learners.ontology import Category, Ontology, Relation
@@ -60,7 +61,7 @@ def _wordings(index: Index, kind_of: np.ndarray, wanted: list[int]) -> list[tupl
     gap = mentions.start[1:] - mentions.end[:-1]
     near = (gap > 0) & (gap < 5) & (np.diff(mentions.sentence) == 0) & (np.diff(mentions.concept) != 0)
     near = np.flatnonzero(near & stream.is_(mentions.end[:-1], Tag.BE, Tag.VERB, Tag.PAST))
-    between = stream.texts(mentions.spans._make((mentions.end[near], mentions.start[near + 1])))
+    between = stream.texts(Spans(mentions.end[near], mentions.start[near + 1]))
     found: dict[tuple[int, int, str], dict[tuple[int, int], None]] = defaultdict(dict)
     for first, second, words in zip(*(mentions.concept[at].tolist() for at in (near, near + 1)), between, strict=True):
         if re.fullmatch("[a-z ]{8,}", words):

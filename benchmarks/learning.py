@@ -88,6 +88,7 @@ def iterations(learner: Learner, snapshot: Snapshot) -> Iterator[tuple[Outcome, 
         }
         snapshot = replace(snapshot, beliefs=beliefs, best_precision=best)
         yield outcome, calm >= 2
+        del outcome  # A worker does not hold it during the next iteration either.
 
 
 def settle(run: Iterator[tuple[Outcome, bool]]) -> Iterator[Outcome]:

@@ -96,7 +96,10 @@ def read(lesson: CategoryLesson) -> Reading:
     view = lesson.index.view(kinds)
     said = view.strength[lesson.subject]
     said = said if lesson.expected[PERSONAL] == NOUN else said[:, :PERSONAL]
-    row, kind, strength = rows_of(said), said.indices, said.data
+    # Gods and robots are spoken of as people are.
+    foreign = said @ (lesson.expected[: said.shape[1]] == FOREIGN_NOUN).astype(np.float32) > 0.5
+    row, kind = rows_of(said), said.indices
+    strength = said.data * ~(foreign[row] & (kind == len(view.text) + PERSONAL))
     chance = _chances(lesson, view, row, kind, strength**2)
 
     # "Programming language" says more than "language".

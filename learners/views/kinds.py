@@ -110,11 +110,9 @@ def kinds(index: Index) -> Kinds:
     text = pl.concat([stream.texts(spans.take(example)), pl.Series(["he or she"])])
 
     personal = personal_mentions(index)
-    more = (personal, len(keys), Wording.PERSONAL, TRUST[Wording.PERSONAL])
-    mention, kind, wording, trust = (
-        np.append(column, np.broadcast_to(added, len(personal)))
-        for column, added in zip((mention[row], kind, wording[row], trust[row]), more, strict=True)
-    )
+    mention, kind = np.append(mention[row], personal), np.append(kind, np.full(len(personal), len(keys)))
+    wording = np.append(wording[row], np.full(len(personal), Wording.PERSONAL))
+    trust = np.append(trust[row], np.full(len(personal), TRUST[Wording.PERSONAL]))
     strength = _strength(index, mentions.concept[mention], kind, trust, len(text))
     return Kinds(strength, text, nouns, meant, mention, kind, wording, trust)
 

@@ -12,20 +12,17 @@ NOUNS_FOR_PEOPLE = frozenset({"person", "people", "human", "human being", "indiv
 
 def personal_mentions(index: Index) -> Array:
     """ "Mr Okafor", "Ada Okafor, who", "she" for Ada Okafor, and "Okafor said" once the full name has been given."""
-    stream, concepts = index.stream, index.concepts
-    at = index.prose[concepts.proper[index.mentions.concept[index.prose]]]
-    start, end, concept, anaphor = (
-        getattr(index.mentions, name)[at] for name in ("start", "end", "concept", "anaphor")
-    )
+    stream, concepts, mentions = index.stream, index.concepts, index.mentions
+    at = index.prose[concepts.proper[mentions.concept[index.prose]]]
+    start, end, concept, anaphor = mentions.start[at], mentions.end[at], mentions.concept[at], mentions.anaphor[at]
     whole = (index.principal[end - 1] == at) & ~stream.is_(end, Tag.NAME) & ~stream.is_(start - 1, Tag.ARTICLE)
     titled = stream.says(TITLES, start - 1)
     relative = stream.says("who whom", end + stream.is_(end, Tag.COMMA)) & ~stream.is_(start - 1, Tag.PREPOSITION)
-    surname = (
-        (end - start == 1) & concepts.name.str.contains(" ").to_numpy()[concept] & stream.says("said says told", end)
-    )
-    surname[surname] = (
-        concepts.name.gather(concept[surname]).str.ends_with(
-            stream.vocabulary.words.gather(stream.word[start[surname]])
-        )
-    ).to_numpy()
-    return at[np.where(anaphor, stream.says("he she", start), whole & (titled | relative | surname))]
+
+    surname = (end - start == 1) & stream.says("said says told", end)
+    last_words = concepts.name.gather(concept[surname]).str.extract(r" (\S+)$").fill_null("")
+    surname[surname] = (last_words == stream.vocabulary.words.gather(stream.word[start[surname]])).to_numpy()
+
+    # In a document about a film or a faith, "he" is someone else, and "it" is the commoner.
+    he, it = (np.bincount(concept, anaphor & stream.says(words, start))[concept] for words in ("he she", "it"))
+    return at[np.where(anaphor, stream.says("he she", start) & (he > 2 * it), whole & (titled | relative | surname))]

@@ -27,7 +27,7 @@ SEED_QUANTILE, SEED_ODDS = 0.25, 5.1  # three seeds in four come out at least so
 LARGEST_CLASS, USUAL_LIFT = 3000, 3.0  # but no class outnumbers its beliefs by more than these allow
 SEED_LEAD = 1.3  # seeds lead the middle belief by this much; what they lack of it, the lift loses
 FEWEST_AUDITED = 15  # members among the defined things
-AUDIT_SLACK = -1.5  # things that the text never defines are less often members than those that it does,
+DEFINED_SLACK, AUDIT_SLACK = -0.5, -1.5  # what the text does not define as a member is less often one,
 UNDEFINED_SEEDS = 3.0  # but the audit misses members as it misses seeds
 TEMPER, BASE = 0.5, 1.05  # readers share their mistakes, so their odds are too sharp
 ONE_SIGHTING, MOST_FROM_READERS = 1.15, 4.15  # the most that sightings of a whole phrase can show
@@ -96,7 +96,7 @@ def _unlike_seeds(lesson: CategoryLesson) -> Array:
 
 def _counted(panel: Panel[CategoryLesson]) -> Array:
     """How far each claim's company and patterns are better than the usual member's."""
-    scores = sum(weight * np.nan_to_num(panel.scores(name)) for name, weight in COUNTED.items())
+    scores = np.nansum([weight * panel.scores(name) for name, weight in COUNTED.items()], axis=0)
     examples = panel.lesson.member > 0
     return np.maximum(scores - np.quantile(scores[examples], 0.3), 0) if examples.any() else np.zeros(len(examples))
 
@@ -128,7 +128,8 @@ def _anchored_odds(panel: Panel[CategoryLesson], typical: Array, missed: float) 
     truth = np.where(lesson.label != 0, lesson.label > 0, audit)[audited]
     weight = lesson.weight[audited] * (2 * truth - 1) ** 2  # A kind that is in doubt settles nothing.
     slope, shift = fit_line(odds[audited], truth > 0.5, weight, (1, 0), (5, 0.01))
-    return np.minimum(lifted, slope * odds + shift + AUDIT_SLACK + UNDEFINED_SEEDS * missed)
+    slack = np.where(audit > 0.9, DEFINED_SLACK, AUDIT_SLACK) + UNDEFINED_SEEDS * missed
+    return np.minimum(lifted, slope * odds + shift + slack)
 
 
 def _lift(lesson: CategoryLesson, odds: Array, typical: Array) -> float:
