@@ -27,7 +27,7 @@ from learners.rules.reasoning import Reasoning, reason
 from learners.snapshot import Snapshot
 from learners.views.meanings import ModelUnavailable, Orders, name_vectors
 
-REPORTED = 0.85  # another system's surest claim is this probable
+REPORTED = 0.9  # another system's surest claim is this probable
 
 Share = Callable[[Callable[[str], None]], AbstractContextManager[Callable[[list[str]], None]]]
 """Given `report`, a block in which orders of names may be offered to other workers. They are filled when it ends."""
