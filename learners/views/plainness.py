@@ -93,7 +93,7 @@ def _plainness(occasions: Occasions, relation: Relation, cues: Cues) -> Array:
 
 def _count(occasions: Occasions, tokens: Array) -> Array:
     """How many of the tokens between each pair are among these."""
-    return np.bincount(occasions.between[0], tokens, len(occasions))
+    return np.bincount(occasions.between[0], tokens, len(occasions)).astype(float)  # With no tokens it would be int.
 
 
 def _so_far(occasions: Occasions, tokens: Array) -> Array:
