@@ -108,7 +108,7 @@ def _frames(documents: Sequence[Document], parsed: Parsed) -> dict[str, pl.DataF
     tables = [(document, table) for document in documents for table in document.tables]
     columns, column_of = encode(paired(parsed.cells.table, parsed.cells.column))
     places = zip(*(side.tolist() for side in unpaired(columns)), strict=True)
-    headings = pl.Series([_heading(*tables[table], column) for table, column in places], dtype=pl.String)
+    headings = pl.Series([_heading(tables[at][0], tables[at][1], column) for at, column in places], dtype=pl.String)
     return {
         "documents": texts,
         "sizes": texts.select("key", tokens=np.bincount(parsed.document, minlength=len(documents))),
