@@ -226,6 +226,7 @@ def _short_forms(
     )
     generic_last = ordinary[last] & (end - start == 2) & ~ordinary[first]
     surname = ~ordinary[first] & ~articled[long] & ~articled[by_last] & unbroken
+    surname &= stream.vocabulary.matching(r"\p{Ll}")[last]  # "MS-DOS" is nobody's surname.
     ends = (by_last >= 0) & (surname | (generic_first & articled[long] & articled[by_last]))
     begins = (by_first >= 0) & generic_last & articled[long] & articled[by_first]
     begins |= (
