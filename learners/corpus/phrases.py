@@ -21,7 +21,7 @@ TITLES = (
     "Lieutenant Colonel Commander Congressman Congresswoman Representative Justice Chief "
     "Prime Deputy Vice President-elect Secretary-General"
 )
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 MONTHS = "January February March April May June July August September October November December"
 
 
@@ -51,7 +51,7 @@ def runs(tag: Array, parted: Array) -> Array:
 def dates_apart(vocabulary: Vocabulary, word: Array, tag: Array) -> Array:
     """Breaks that keep days and months out of the names beside them: "told Reuters | Monday"."""
     number = tag == Tag.NUMBER
-    date = vocabulary.listed(_WEEKDAYS)[word] | (
+    date = vocabulary.listed(WEEKDAYS)[word] | (
         vocabulary.listed(MONTHS)[word] & (shifted(number, 1) | shifted(number, -1))
     )
     return date | shifted(date, -1)

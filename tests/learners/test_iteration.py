@@ -13,7 +13,7 @@ from learners.outcome import Obstacle, Stage
 from learners.parts import PARTS
 from learners.views import meanings
 from tests.minds import label
-from tests.world import World
+from tests.world import CITY, World
 
 
 def test_it_learns_true_things_and_shows_where_it_read_them(mind, world):
@@ -209,3 +209,11 @@ def test_people_are_known_by_how_the_text_speaks_of_them_whatever_their_trade(mi
     people = {subject for subject, _, _ in mind([*world.documents, *texts], ontology).learn(4)}
     assert len(people & set(others)) >= 0.9 * len(others)
     assert people <= {*world.painters, *others}
+
+
+def test_a_month_is_no_member_though_the_text_uses_it_like_one(mind, world):
+    texts = [form.format(name, world.countries[0]) for name in ("December", "Quorn") for form in CITY[1:5]]
+    cities = {
+        name for name, predicate, _ in mind([*world.documents, *texts], world.ontology).learn(3) if predicate == "city"
+    }
+    assert cities & {"December", "Quorn"} == {"Quorn"}

@@ -9,6 +9,7 @@ the share defined as members shows how often the other readers are right.
 import numpy as np
 
 from learners.arrays import Array
+from learners.corpus.phrases import MONTHS, WEEKDAYS
 from learners.integration.calibration.judgement import (
     EACH_DOUBLING,
     Judgement,
@@ -38,7 +39,8 @@ DEFINED_OTHERWISE = 0.6
 DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
 LOOSE_PHRASE = 0.3
 BOUND_WORD = 1.0  # against a word that mostly modifies others, as "Moroccan" does
-OTHER_CASE = 4.0  # against a common noun, where every seed is a name
+OTHER_CASE = 4.0  # against a common noun where every seed is a name, and against a month or a weekday where none is one
+CALENDAR = [*WEEKDAYS.split(), *MONTHS.split(), *(month[:3] for month in MONTHS.split())]
 TABLE_BASE = -1.7
 
 
@@ -91,7 +93,9 @@ def _unlike_seeds(lesson: CategoryLesson) -> Array:
         return np.zeros(len(lesson))
     freedom, proper = (concepts.alone[concept] + 1) / (concepts.count[concept] + 1), concepts.proper[concept]
     bound = freedom < 0.3 * np.median(freedom[lesson.seed])
-    return BOUND_WORD * bound + OTHER_CASE * (proper[lesson.seed].all() & ~proper)
+    date = concepts.name.gather(concept).str.strip_suffix(".").is_in(CALENDAR).to_numpy()
+    unlike = (proper[lesson.seed].all() & ~proper) | (date & ~date[lesson.seed].any())
+    return BOUND_WORD * bound + OTHER_CASE * unlike
 
 
 def _counted(panel: Panel[CategoryLesson]) -> Array:
