@@ -86,8 +86,13 @@ def _stated(decision: Decision, reads: Sequence[Read], rival: Array) -> Array:
     field, logic = decision.field, decision.field.given.logic
     checked = np.isin(parts(field.keys)[0], [logic.numbers[read.predicate] for read in reads if read.judgement.checked])
     free = checked & ~decision.believed & (rival < 0) & (field.label == 0) & (field.probability > field.read - 0.02)
+    withheld = np.zeros(len(field.keys))
+    for read in reads:
+        withheld[find(field.keys, read.keys)] = np.broadcast_to(read.judgement.withheld, len(read.panel.lesson))[
+            read.rows
+        ]
     ceiling = np.maximum(field.probability, decision.threshold - 0.01 + field.probability / 100)
-    stated = np.where(free, np.minimum(without_caution(field.probability), ceiling), field.probability)
+    stated = np.where(free, np.minimum(without_caution(field.probability, withheld), ceiling), field.probability)
     # A pair is no likelier than its arguments' categories, nor a member than its parent.
     return 1 - spread(1 - stated, Links(*field.implications[::-1]))
 

@@ -73,7 +73,7 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     total -= DESCRIPTION * describes + LOOSE_PHRASE * ~concepts.firm[concept] + _unlike_seeds(lesson)
     total[np.isin(concept, nouns)] = -20
     reasons = {Obstacle.DEFINED_OTHERWISE: defined < -0.5, Obstacle.DESCRIPTION: describes}
-    probability, obstacle, _ = conclude(panel, total, reasons)
+    probability, obstacle, *_ = conclude(panel, total, reasons)
     return Judgement(steepened(probability, np.clip(1 - defined, 0, 1)), obstacle, _is_audited(panel))
 
 

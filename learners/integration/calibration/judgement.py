@@ -19,7 +19,7 @@ SURE_TABLE = 3.0  # a column with this score holds so many members that it needs
 VERDICT_FIRMNESS = (150, 5, 25)
 THRESHOLD = 0.85  # the probability at which a claim is believed, unless the user sets another
 STEEPER = 1.35  # under the threshold, unchecked odds fall so much faster
-CAUTION = 0.55  # the share of a checked candidate's shortfall from the threshold that is mere caution
+CAUTION = 0.7  # the share of a checked candidate's shortfall from the threshold that is mere caution
 INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
 
@@ -30,6 +30,8 @@ class Judgement(NamedTuple):
     """A place in `OBSTACLES`, for what holds each claim back."""
     checked: bool = False
     """Whether definitions or rival values check the readers, so that the odds err on the low side."""
+    withheld: Array | float = 0
+    """Log-odds that keep a claim from being believed unseen, and say nothing against its truth."""
 
 
 def odds_of_belief(panel: Panel, slope: float, share: float) -> Array:
@@ -60,13 +62,13 @@ def conclude(panel: Panel, odds: Array, reasons: dict[Obstacle, Array]) -> Judge
     return Judgement(np.where(alone, probability * ALONE, probability), obstacle)
 
 
-def without_caution(probability: Array) -> Array:
+def without_caution(probability: Array, withheld: Array) -> Array:
     """A checked predicate's candidates, as likely as they are.
 
     Promotion takes the lower of two estimates, and doubts what is obscure. That keeps the boundary safe, and leaves
     the claims beyond it truer than their odds say.
     """
-    odds = logit(np.clip(probability, 1e-9, 1 - 1e-9))
+    odds = logit(np.clip(probability, 1e-9, 1 - 1e-9)) + withheld
     return expit(odds + CAUTION * np.clip(logit(THRESHOLD) - odds, 0, 4))
 
 

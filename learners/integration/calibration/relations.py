@@ -16,6 +16,7 @@ from learners.integration.calibration.judgement import (
 from learners.integration.weighing import Panel
 from learners.outcome import Obstacle
 from learners.readers.base import RelationLesson
+from learners.views.plainness import EVIDENCE
 from learners.views.standing import spread
 
 PAIR_SEED_ODDS, MOST_PAIR_LIFT = 2.0, 1.5  # for the middle seed
@@ -52,8 +53,9 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     listed = panel.testimony()
     tabled = ROW_BASE + listed + np.minimum(np.nan_to_num(panel.anchor.scores), 0)
     total = np.where(listed > 0, np.maximum(np.where(said > 0, total, tabled), tabled), total)
+    withheld = OBSCURE * obscurity * (np.nan_to_num(panel.anchor.scores) >= EVIDENCE[1])
     unasserted = (said == 0) & (listed == 0)
-    probability, obstacle, _ = conclude(panel, total, {})
+    probability, obstacle, *_ = conclude(panel, total, {})
     obstacle[unasserted] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
     probability *= np.where(unasserted, UNASSERTED, 1) * lesson.typed**ARGUMENTS
-    return Judgement(steepened(probability, many_valued), obstacle, not many_valued)
+    return Judgement(steepened(probability, many_valued), obstacle, not many_valued, withheld)
