@@ -66,6 +66,11 @@ class Panel(Generic[Taught]):
             families[family] = families.get(family, False) | (reading.scores > 0.25)
         return np.sum([np.zeros(len(self.lesson), bool), *families.values()], axis=0)
 
+    def dissent(self) -> Array:
+        """How many readers speak against each row, counting the lukewarm in part."""
+        scores = [reading.scores for name, reading in self.readings.items() if name not in (self.last, *WITNESSES)]
+        return np.nansum([np.zeros(len(self.lesson)), *(expit(1 - each) for each in scores)], axis=0)
+
     def margins(self, ayes: int) -> dict[str, Array]:
         """Each reader's scores, less the score at which it would say yes to so many rows."""
         margins = {}

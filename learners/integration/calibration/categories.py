@@ -35,6 +35,7 @@ ONE_SIGHTING, MOST_FROM_READERS = 1.15, 4.15  # the most that sightings of a who
 DEFINITIONS = 0.6  # the weight of that reader's score
 OUTRIGHT, UNLIKE = 1.4, 0.4  # the share of the readers' doubt that an outright definition overrules
 COUNTED = {"lists": 0.2, "patterns": 0.25}  # these count members outright, and still tell sure claims apart
+DISSENT, USUAL_DISSENT = 0.35, 2.7  # for each reader against an undefined thing, however loud the others are
 DEFINED_OTHERWISE = 0.6
 DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
 LOOSE_PHRASE = 0.3
@@ -63,6 +64,7 @@ def judge_category(panel: Panel[CategoryLesson], nouns: Array) -> Judgement:
     total = at_most(TEMPER * odds + BASE, most)
     total *= np.where(total < 0, 1 - UNLIKE * np.clip(defined - OUTRIGHT, 0, 1), 1)
     total += defined + _counted(panel)
+    total -= DISSENT * np.clip(1 - defined, 0, 1) * np.maximum(panel.dissent() - USUAL_DISSENT, -0.4)
 
     # Of a thing that only tables name, the other readers know too little to gainsay them.
     listed = panel.testimony()
