@@ -12,6 +12,7 @@ import polars as pl
 from learners.arrays import Array, Matrix, distinct, tally, unit_rows
 from learners.corpus.lemmas import singulars
 from learners.corpus.lexicon import NOUNS, Tag, among, describe
+from learners.corpus.phrases import MONTHS, WEEKDAYS
 from learners.discovery.knowledge import Knowledge
 from learners.views.embeddings import topic_vectors, usage_vectors
 from learners.views.kinds import kinds
@@ -23,10 +24,7 @@ BY_NAME = 0.45  # how firmly a name's last word gives its sort
 FIRM = 0.28  # what one sentence of the weakest wording gives
 
 # "Said in a statement Monday" defines no Monday.
-_DATES = (
-    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February March April May June July August "
-    "September October November December"
-)
+_DATES = f"{WEEKDAYS} {MONTHS}"
 
 
 @dataclass(frozen=True, eq=False)

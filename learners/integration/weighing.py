@@ -46,7 +46,7 @@ class Panel(Generic[Taught]):
 
     def opinion(self) -> Array:
         """The weighted mean score of all readers but the last."""
-        names = [name for name in self.readings if name not in (self.last, *WITNESSES)]
+        names = self._averaged
         if not names:
             return np.zeros(len(self.lesson))
         scores = np.array([self.readings[name].scores for name in names])
@@ -68,8 +68,8 @@ class Panel(Generic[Taught]):
 
     def dissent(self) -> Array:
         """How many readers speak against each row, counting the lukewarm in part."""
-        scores = [reading.scores for name, reading in self.readings.items() if name not in (self.last, *WITNESSES)]
-        return np.nansum([np.zeros(len(self.lesson)), *(expit(1 - each) for each in scores)], axis=0)
+        against = (expit(1 - self.scores(name)) for name in self._averaged)
+        return np.nansum([np.zeros(len(self.lesson)), *against], axis=0)
 
     def margins(self, ayes: int) -> dict[str, Array]:
         """Each reader's scores, less the score at which it would say yes to so many rows."""
@@ -79,6 +79,10 @@ class Panel(Generic[Taught]):
             least = scores[-min(max(ayes, FEWEST_AYES) + 1, len(scores))] if len(scores) else 0
             margins[name] = reading.scores - max(least, 0.5)
         return margins
+
+    @property
+    def _averaged(self) -> list[str]:
+        return [name for name in self.readings if name not in (self.last, *WITNESSES)]
 
     def _merit(self, name: str) -> float:
         """The log of the reader's odds ratio."""
