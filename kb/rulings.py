@@ -1,17 +1,22 @@
 """People's labels, laid over the learned state. Everything here runs under `State.locked()`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 
 from kb import bulk
 from kb.constraints import canonical, implied
-from kb.models import Belief, Change, Event, Label, Predicate, Status
+from kb.models import Belief, Change, Concept, Event, Label, Predicate, Status
+from kb.models.concepts import fold
 from learners.ontology import Ontology
 from learners.snapshot import Claim
 
+BELIEF_COLUMNS = (
+    "predicate_id subject_id object_id since learned ruling probability promoted digest explanation "
+    "subject_folded object_folded"
+)
 EVENT_COLUMNS = "change_id predicate_id subject_id object_id before after confidence"
 
 
@@ -82,15 +87,13 @@ def overlay(catalogue: Catalogue, change: Change, claims: Collection[Claim]) -> 
         if id:
             updated[ruling].append(id)
         else:
-            created.append((*columns, change.iteration, "", ruling, 0.0, "", 0))
+            created.append((*columns, change.iteration, "", ruling, 0.0, None, 0, ""))
         before, after = old_ruling or learned, ruling or learned
         events.append((change.pk, *columns, before, after, confidence(ruling, probability)))
         tally[columns[0], before] -= 1
         tally[columns[0], after] += 1
 
-    bulk.insert(
-        Belief, "predicate_id subject_id object_id since learned ruling probability explanation digest", created
-    )
+    bulk.insert(Belief, BELIEF_COLUMNS, with_names(created))
     for ruling, ids in updated.items():
         for batch in bulk.batches(ids):
             Belief.objects.filter(id__in=batch).update(ruling=ruling)
@@ -98,6 +101,14 @@ def overlay(catalogue: Catalogue, change: Change, claims: Collection[Claim]) -> 
                 Belief.objects.filter(id__in=batch, learned="").delete()
     bulk.insert(Event, EVENT_COLUMNS, events)
     count(tally)
+
+
+def with_names(rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """Add the last two of `BELIEF_COLUMNS`."""
+    names: dict[str, str] = {}
+    for ids in bulk.batches({id for row in rows for id in row[1:3] if id}):
+        names.update(Concept.objects.filter(id__in=ids).values_list("id", "name"))
+    return [(*row, fold(names.get(row[1], "")), fold(names.get(row[2], ""))) for row in rows]
 
 
 def confidence(ruling: str, probability: float) -> float:

@@ -7,16 +7,19 @@ from itertools import chain, zip_longest
 from operator import or_
 from typing import NamedTuple, TypeVar
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Q
 
 from kb import bulk
 from kb.models import Belief, Name, Predicate
 from kb.models.beliefs import BeliefQuerySet
+from kb.models.concepts import fold, starts
 from learners.snapshot import Claim
 
 PAGE = 50
-FEW_NAMES = 4000
-"""Up to this many matching names, we look up their beliefs. Past it, a walk down the list soon fills a page."""
+FEW_MATCHES = 1000
+"""Up to this many, a filter's matches are fetched and sorted. Past it, a walk down the list soon fills a page."""
+FEW_NAMES = 200
+"""A filter looks at synonyms too, once no more than this many names start as typed."""
 LATELY_POOL = 1000
 """Once NELL has settled, its very latest beliefs are the borderline ones, so "lately" reaches further back."""
 
@@ -48,20 +51,19 @@ def of_predicate(
         beliefs = beliefs.filter(promoted__isnull=False)
     if not typed:
         return _page(beliefs.filter(predicate=predicate), sort, after)
-    names = Name.objects.starting_with(typed)
-    sides = ("subject", "object") if predicate.is_relation else ("subject",)
-    if names.values("folded")[: FEW_NAMES + 1].count() > FEW_NAMES:
-        probes = {f"{side}_name": Subquery(names.filter(concept=OuterRef(side)).values("pk")[:1]) for side in sides}
-        named = reduce(or_, (Q(**{f"{probe}__isnull": False}) for probe in probes))
-        return _page(beliefs.alias(**probes).filter(named, predicate=predicate), sort, after)
-    # Told the predicate, a database would walk all its beliefs, and not the index of each side.
-    found = [Belief.objects.filter(subject__in=names.values("concept"))]
-    if predicate.is_relation:  # A few hubs are most objects, which misleads the planner unless each name is probed.
-        probe = Belief.objects.filter(object=OuterRef("concept")).best_first().values("pk")[:1]
-        objects = names.alias(probe=Subquery(probe)).filter(probe__isnull=False).values_list("concept", flat=True)
-        found.append(Belief.objects.filter(object__in=list(objects)))
-    ids = [id for side in found for id, of in side.values_list("pk", "predicate") if of == predicate.pk]
-    return _page(beliefs.filter(pk__in=ids), sort, after)
+    columns = ["subject_folded", "object_folded"] if predicate.is_relation else ["subject_folded"]
+    others = _named_otherwise(typed)
+    ids: list[int] = []
+    for column in columns:
+        indexed = Belief.objects.filter(predicate=predicate)
+        indexed = indexed.filter(object__isnull=False) if column == "object_folded" else indexed
+        for match in (starts(column, typed), Q(**{f"{column}__in": others})):
+            ids += indexed.filter(match).values_list("pk", flat=True)[: FEW_MATCHES + 1]
+    if len(ids) <= FEW_MATCHES:
+        return _page(beliefs.filter(pk__in=ids), sort, after)
+    # SQLite answers `startswith` from no index, so it keeps to that of the list's order.
+    matches = (Q(**{f"{column}__startswith": fold(typed)}) | Q(**{f"{column}__in": others}) for column in columns)
+    return _page(beliefs.filter(reduce(or_, matches), predicate=predicate), sort, after)
 
 
 def about(concept: str) -> list[Belief]:
@@ -106,6 +108,12 @@ def find(claims: Iterable[Claim]) -> dict[Claim, Belief]:
 def of_subjects(ids: Collection[str]) -> list[Belief]:
     current = Belief.objects.current().named()
     return [belief for batch in bulk.batches(ids) for belief in current.filter(subject__in=batch)]
+
+
+def _named_otherwise(typed: str) -> set[str]:
+    """The folded best names of the concepts of which only a synonym starts as typed."""
+    best = Name.objects.starting_with(typed).values_list("concept__name", flat=True)[: FEW_NAMES + 1]
+    return {name for name in map(fold, best) if not name.startswith(fold(typed))} if len(best) <= FEW_NAMES else set()
 
 
 def _page(beliefs: BeliefQuerySet, sort: str, after: Cursor | None) -> Page:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, Subquery
 
 from kb import bulk
 from kb.models import Belief, Change, Concept, Event, Name, Redirect, Term
@@ -64,6 +64,9 @@ def rename(concepts: Sequence[outcome.Concept], change: Change) -> None:
     for batch in bulk.batches(concepts):
         store(batch)
         ids = [concept.id for concept in batch]
+        for side in ("subject", "object"):
+            best = Name.objects.filter(concept=OuterRef(side), text=F("concept__name")).values("folded")[:1]
+            Belief.objects.filter(**{f"{side}__in": ids}).update(**{f"{side}_folded": Subquery(best)})
         beliefs = Belief.objects.held().filter(Q(subject__in=ids) | Q(object__in=ids))
         rows = beliefs.values_list("predicate", "subject", "object", "status", "confidence")
         bulk.insert(Event, EVENT_COLUMNS, [(change.pk, *row[:4], *row[3:]) for row in rows])

@@ -17,13 +17,11 @@ from kb.learning import housekeeping, naming, reports
 from kb.learning.revisions import Revision, explanation, revisions
 from kb.learning.snapshots import Inputs
 from kb.models import HELD, Belief, Change, Event, Job, Label, Reliance, Run, State, Status
-from kb.rulings import EVENT_COLUMNS, Catalogue, Standing, count, overlay, reach
+from kb.rulings import BELIEF_COLUMNS, EVENT_COLUMNS, Catalogue, Standing, count, overlay, reach, with_names
 from kb.training import questions
 from learners.collection import without_collection
 from learners.outcome import Outcome
 from learners.snapshot import Claim
-
-BELIEF_COLUMNS = "predicate_id subject_id object_id since learned ruling probability promoted digest explanation"
 
 
 class OutdatedError(Exception):
@@ -97,7 +95,7 @@ def _stage(job: Job, catalogue: Catalogue, change: Change, batch: Sequence[Revis
     with leases.writing(job):
         last = Belief.objects.aggregate(id=Max("id", default=0))["id"]
         Belief.objects.filter(id__in=[revision.old.id for revision in batch if revision.old.id]).update(until=number)
-        bulk.insert(Belief, BELIEF_COLUMNS, rows)
+        bulk.insert(Belief, BELIEF_COLUMNS, with_names(rows))
         bulk.insert(Event, EVENT_COLUMNS, events)
         if any(teachers.values()):
             inserted = Belief.objects.filter(id__gt=last, since=number, learned="believed")

@@ -29,6 +29,8 @@ class Status(models.TextChoices):
 
 HELD = ("seed", "approved", "believed")
 """The statuses of what NELL takes to be true."""
+_BY_START = ["int8_ops", "text_pattern_ops"]
+"""With these, PostgreSQL can look up how a name starts, whatever the database's collation."""
 
 
 class Reasons(NamedTuple):
@@ -134,6 +136,8 @@ class Belief(Claiming):
     promoted = models.IntegerField(null=True, help_text="The iteration since which it has been believed.")
     explanation = models.TextField(default="", help_text="Its `reasons`, as JSON.")
     digest = models.BigIntegerField(default=0, help_text="Of the reasons whose change is worth a new row.")
+    subject_folded = models.TextField(db_default="", help_text="Its best name, folded, for the filter on a list.")
+    object_folded = models.TextField(db_default="")
 
     status = models.GeneratedField(
         expression=Case(When(ruling="", then=F("learned")), default=F("ruling")),
@@ -166,6 +170,13 @@ class Belief(Claiming):
                 fields=["predicate", "-promoted", "id"], condition=Q(promoted__isnull=False), name="belief_newest"
             ),
             models.Index(fields=["until"], condition=Q(until__isnull=False), name="belief_replaced"),
+            models.Index(fields=["predicate", "subject_folded"], opclasses=_BY_START, name="belief_subject_name"),
+            models.Index(
+                fields=["predicate", "object_folded"],
+                opclasses=_BY_START,
+                condition=Q(object__isnull=False),
+                name="belief_object_name",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -15,6 +15,14 @@ def fold(name: str) -> str:
     return name.casefold()[:LONGEST_NAME]
 
 
+def starts(column: str, typed: str) -> models.Q:
+    """For a column of folded names. Each database answers only one of the two forms from an index."""
+    start = fold(typed)
+    if connection.vendor == "sqlite":
+        return models.Q(**{f"{column}__gte": start, f"{column}__lt": start + "\U0010ffff"})
+    return models.Q(**{f"{column}__startswith": start})
+
+
 class Concept(models.Model):
     id = models.TextField(primary_key=True)
     name = models.TextField(help_text="Its best bare name.")
@@ -28,11 +36,7 @@ class Concept(models.Model):
 
 class NameQuerySet(models.QuerySet["Name"]):
     def starting_with(self, typed: str) -> "NameQuerySet":
-        """Ignores case and accents. Each database answers only one of the two forms from an index."""
-        start = fold(typed)
-        if connection.vendor == "sqlite":
-            return self.filter(folded__gte=start, folded__lt=start + "\U0010ffff")
-        return self.filter(folded__startswith=start)
+        return self.filter(starts("folded", typed))
 
 
 class Name(models.Model):

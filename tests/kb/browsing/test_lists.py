@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from kb.browsing import lists
+from kb.learning import snapshots
 from kb.models import Predicate
-from tests.knowledge import iterate, load
+from tests.knowledge import iterate, load, outcome, publish_outcome
 
 pytestmark = pytest.mark.django_db
 
@@ -38,10 +41,22 @@ def test_pages_cover_the_list_once_and_in_order_despite_ties():
 
 @pytest.mark.parametrize("few", [0, 400])
 def test_the_filter_ignores_case_and_accents_and_looks_at_both_names(monkeypatch, few):
-    monkeypatch.setattr(lists, "FEW_NAMES", few)
+    monkeypatch.setattr(lists, "FEW_MATCHES", few)
     assert names("city", typed="EV") == ["Évora"]
     assert names("city", typed="év", status="candidate") == ["Evian"]
     assert names("cityIn", typed="evo") == ["Town1"]
+
+
+@pytest.mark.parametrize("few", [0, 400])
+def test_the_filter_finds_synonyms_and_follows_a_change_of_name(monkeypatch, few):
+    monkeypatch.setattr(lists, "FEW_MATCHES", few)
+    inputs = snapshots.take()
+    found = outcome(inputs, {"Évora city": 0.81, "Town1 cityIn Évoland": 0.9})
+    renamed = {"Évora": "Ebora", "Évoland": "Lusitania"}
+    concepts = tuple(each._replace(name=renamed.get(each.name, each.name)) for each in found.concepts)
+    publish_outcome(inputs, replace(found, concepts=concepts))
+    assert names("city", typed="ebo") == names("city", typed="evo") == ["Ebora"]
+    assert names("cityIn", typed="lus") == names("cityIn", typed="evol") == ["Town1"]
 
 
 def test_lately_is_the_latest_beliefs_with_the_surest_first(monkeypatch):
