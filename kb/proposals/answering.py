@@ -17,7 +17,7 @@ def accept(offer: Offer, user: User | None, edit: Edit | None = None, *, replace
     """It is learned from the next iteration, like any other predicate. With no user, the command line speaks."""
     if offer.status == Status.ACCEPTED:
         raise InputError(f"{offer.name} has been accepted already.")
-    if offer.decision and user and not answers.may_overrule(user, offer.decision.batch):
+    if offer.decision and not answers.may_overrule(user, offer.decision.batch):
         raise InputError(f"Someone else rejected {offer.name}, so only an admin can accept it.")
     with transaction.atomic():
         adoption.adopt(offer.key, user, edit, replace=replace)

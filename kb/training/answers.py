@@ -56,8 +56,9 @@ def judge(given: Sequence[Verdict], user: User, *, channel: str, replace: bool =
     return Answered(_batch(recorded), len(disputed))
 
 
-def may_overrule(user: User, change: Change) -> bool:
-    return change.user_id == user.pk or access.role_of(user).administers
+def may_overrule(user: User | None, change: Change) -> bool:
+    """With no user, the command line speaks, and it may."""
+    return user is None or change.user_id == user.pk or access.role_of(user).administers
 
 
 def own_verdict(claim: Claim, true: bool, user: User) -> Label | None:

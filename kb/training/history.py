@@ -50,7 +50,7 @@ def recent(user: User, lane: str) -> list[Step]:
     return sorted([*answered, *skipped], key=lambda step: step.at, reverse=True)[:RECENT]
 
 
-def undo(change: Change, user: User) -> list[Topic]:
+def undo(change: Change, user: User | None) -> list[Topic]:
     """Withdraw a batch, and open its questions again. Returns what it was about."""
     if not answers.may_overrule(user, change):
         raise InputError("Only an admin can undo what someone else said.")
@@ -61,7 +61,7 @@ def undo(change: Change, user: User) -> list[Topic]:
     return topics
 
 
-def withdraw(labels: list[Label], user: User) -> list[Topic]:
+def withdraw(labels: list[Label], user: User | None) -> list[Topic]:
     """Undo verdicts of one batch. One that had replaced a seed brings back the question on that seed."""
     if not labels:
         return []

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from ninja import Field, File, Query, Router, Schema, UploadedFile
+from ninja.errors import HttpError
 
 from kb.models import Feature, Predicate, Progress, Rule, Status
 from kb.ontology import files, updates
@@ -103,7 +104,12 @@ def get_ontology(request: Request) -> object:
 
 @router.post("/ontology", response=Loaded, auth=TRAINER)
 def load_ontology(request: Request, file: File[UploadedFile], replace: bool = False) -> object:
-    """Load YAML, RDFS or OWL, as `nell ontology load` does. A file with a mistake changes nothing."""
+    """Load YAML, RDFS or OWL, as `nell ontology load` does. A file with a mistake changes nothing.
+
+    `replace` withdraws the verdicts that contradict the file, whoever gave them, so it is for admins.
+    """
+    if replace and not request.auth.role.administers:
+        raise HttpError(403, "Only an admin can replace what others have said. Leave out `replace`.")
     return updates.load(file.read(files.LARGEST_FILE + 1), file.name or "the file", user_of(request), replace=replace)
 
 

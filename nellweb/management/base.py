@@ -22,11 +22,6 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def count(number: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
 def write_whole(path: Path | None, chunks: Iterable[bytes]) -> None:
     """Write to standard output, or to a file that keeps what it had unless all of it is written."""
     if path is None or str(path) == "-":

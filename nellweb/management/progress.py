@@ -17,7 +17,8 @@ from kb.models import Document, File, Iteration, Job, Run, State
 from kb.proposals import rounds
 from kb.sources.adding import Added
 from learners.errors import InputError
-from nellweb.management.base import count, say
+from nellweb.management.base import say
+from nellweb.wording import count, some
 
 POLL = 0.1
 WORKER_WAIT = 5.0
@@ -103,16 +104,14 @@ def conclude_learning(run: Run) -> None:
     for note in last.notes:
         say(note)
     for predicate, seeds in last.unmentioned.items():
-        more = f" and {len(seeds) - MOST_LISTED:,} more" if len(seeds) > MOST_LISTED else ""
-        say(f"The corpus never mentions these seeds of {predicate}: {'; '.join(seeds[:MOST_LISTED])}{more}.")
+        say(f"The corpus never mentions these seeds of {predicate}: {some(seeds, between='; ')}.")
     ending = "Settled" if run.status == Run.Status.SETTLED else "Stopped"
     say(f"{ending} after {count(run.iterations.count(), 'iteration')}, with {count(last.believed, 'belief')}.")
     if overview.learned_nothing():
         say(f"NELL learned nothing beyond its seeds. {overview.why_empty()}")
     elif barren := overview.barren_predicates():
-        more = f" and {len(barren) - MOST_LISTED:,} more" if len(barren) > MOST_LISTED else ""
         say(
-            f"It learned nothing of {', '.join(barren[:MOST_LISTED])}{more}. More seeds or more text may help. "
+            f"It learned nothing of {some(barren)}. More seeds or more text may help. "
             f"`nell export --status candidate --predicate {barren[0]}` lists what it suspects."
         )
 

@@ -13,8 +13,9 @@ from kb.sources import uploads
 from kb.sources.adding import Added
 from kb.sources.options import Options
 from kb.sources.web import visits
-from nellweb.management.base import count, say
+from nellweb.management.base import say
 from nellweb.management.progress import bar
+from nellweb.wording import count
 
 POLL = 0.2
 PATIENCE = timedelta(minutes=2)

@@ -14,7 +14,7 @@ from learners.ontology import Category
 from nellweb.site.guard import Request
 from nellweb.site.ontology_forms import CategoryForm, PredicateForm, RelationForm
 from nellweb.site.references import predicate_or_404, uploaded
-from nellweb.templatetags.nell import count
+from nellweb.wording import count
 
 
 def new_category(request: Request) -> HttpResponse:

@@ -17,7 +17,7 @@ from learners.errors import InputError
 from nellweb.site import source_options
 from nellweb.site.guard import Request
 from nellweb.site.queries import Before
-from nellweb.templatetags.nell import count
+from nellweb.wording import count
 
 PAGE = 50
 

@@ -23,7 +23,7 @@ from learners.snapshot import Claim
 from nellweb.site.guard import Request, back
 from nellweb.site.queries import Before
 from nellweb.site.references import parse, uploaded
-from nellweb.templatetags.nell import count
+from nellweb.wording import count, some
 
 DISPUTED = "Someone else said otherwise, so an admin will decide."
 MOST_SHOWN = 200
@@ -75,7 +75,7 @@ def from_table(request: Request) -> HttpResponse:
         listed = "\n".join(report.problems[:10])
         messages.warning(request, f"Left out {count(len(report.problems), 'row')}:\n{listed}"[:1500])
     if report.new_names:
-        messages.warning(request, f"These names are new to NELL: {'; '.join(report.new_names[:20])}"[:500])
+        messages.warning(request, f"These names are new to NELL: {some(report.new_names, between='; ')}"[:500])
     return back(request)
 
 

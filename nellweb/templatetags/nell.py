@@ -18,6 +18,7 @@ from kb.models import Concept, Dispute, Predicate
 from kb.models.beliefs import Claiming
 from learners.ontology import Relation, words_of
 from nellweb.site import references
+from nellweb.wording import count
 
 SLOTS = {
     "_": '<span class="slot">_</span>',
@@ -30,6 +31,7 @@ register.filter("token", references.token)
 register.filter("element_id", references.element_id)
 register.filter("claim_url", references.claim_url)
 register.filter("words", words_of)
+register.filter("count", count)
 
 
 @register.simple_tag
@@ -109,12 +111,6 @@ def concept_url(concept: Concept | Match) -> str:
 def percent(share: float | None) -> str:
     """Only certainty is shown as 100%."""
     return "–" if share is None else f"{min(share, 0.99) if share < 1 else 1:.0%}"
-
-
-@register.filter
-def count(number: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 @register.filter

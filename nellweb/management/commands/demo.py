@@ -21,15 +21,14 @@ class Command(NellCommand):
         from kb.demo import corpus
         from kb.jobs.worker import working
         from kb.learning import runs
-        from kb.proposals import rounds
-        from kb.sources import uploads
+        from kb.sources.schedule import never_ending
         from nellweb.management.progress import conclude_learning, follow_learning, follow_reading
         from nellweb.management.server import serving
 
         added = corpus.set_up(say)
         say(f"The text is {corpus.NAME}.")
         with (
-            working(chores=[runs.start_if_due, rounds.start_if_due, uploads.tidy] if serve else []),
+            never_ending() if serve else working(),
             serving("127.0.0.1", port) if serve else nullcontext() as address,
         ):
             follow_reading([added])

@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from learners.errors import InputError
-from nellweb.management.base import NellCommand, count, say
+from nellweb.management.base import NellCommand, say
+from nellweb.wording import count, some
 
 
 class Command(NellCommand):
@@ -21,7 +22,7 @@ class Command(NellCommand):
 
         report = feedback.apply(file, str(file), replace=replace)
         if report.new_names:
-            say(f"New to NELL, so check their spelling: {'; '.join(report.new_names[:20])}.")
+            say(f"New to NELL, so check their spelling: {some(report.new_names, between='; ')}.")
         repeated = f" {report.repeated:,} already stood." if report.repeated else ""
         undo = f" `nell undo {report.recorded[0].batch.sequence}` takes them back." if report.recorded else ""
         say(f"Recorded {count(len(report.recorded), 'verdict')}.{repeated}{undo}")

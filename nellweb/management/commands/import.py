@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from learners.errors import InputError
-from nellweb.management.base import NellCommand, count, say
+from nellweb.management.base import NellCommand, say
+from nellweb.wording import count
 
 MOST_NOTES = 10
 

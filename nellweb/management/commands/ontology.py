@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 from django_typer.management import command
 
-from nellweb.management.base import NellCommand, count, say, write_whole
+from nellweb.management.base import NellCommand, say, write_whole
+from nellweb.wording import count
 
 
 class Command(NellCommand):

@@ -6,7 +6,8 @@ import typer
 
 from kb.models import Document, File, Source, State
 from learners.errors import InputError
-from nellweb.management.base import NellCommand, count, say
+from nellweb.management.base import NellCommand, say
+from nellweb.wording import count
 
 
 class Command(NellCommand):

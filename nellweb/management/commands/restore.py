@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from nellweb.management.base import NellCommand, count, say
+from nellweb.management.base import NellCommand, say
+from nellweb.wording import count
 
 
 class Command(NellCommand):

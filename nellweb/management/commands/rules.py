@@ -6,6 +6,7 @@ from django_typer.management import command
 from typer import Argument, Option
 
 from nellweb.management.base import NellCommand, say
+from nellweb.wording import some
 
 Facts = Annotated[Path, Argument(help="A table with the columns subject, relation and object.")]
 NAMES_SHOWN = 5
@@ -33,6 +34,5 @@ class Command(NellCommand):
         from learners.rules import files
 
         if unknown := files.predict(facts, rules, queries, sys.stdout, explain):
-            more = f" and {len(unknown) - NAMES_SHOWN:,} more" if len(unknown) > NAMES_SHOWN else ""
-            names = ", ".join(unknown[:NAMES_SHOWN]) + more
+            names = some(unknown, NAMES_SHOWN)
             say(f"{facts.name} never mentions {names}. Those queries get only their relation's usual answers, if any.")

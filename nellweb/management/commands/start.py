@@ -7,7 +7,8 @@ import typer
 from django.urls import reverse
 
 from learners.errors import InputError
-from nellweb.management.base import NellCommand, count, say, wait_until_stopped
+from nellweb.management.base import NellCommand, say, wait_until_stopped
+from nellweb.wording import count, some
 
 NAMED = 8
 
@@ -40,7 +41,7 @@ class Command(NellCommand):
                 follow_proposing()
             names = [offer.name for offer in offers.waiting()]
             if names:
-                say(f"NELL has {count(len(names), 'proposal')}: {', '.join(names[:NAMED])}{'…' * (len(names) > NAMED)}")
+                say(f"NELL has {count(len(names), 'proposal')}: {some(names, NAMED)}.")
                 say(f"Choose among them at {site}{reverse('proposals')}")
             else:
                 say(f"NELL has nothing to propose from this text. Define a category at {site}{reverse('new-category')}")

@@ -5,7 +5,8 @@ import typer
 
 from kb.models import File
 from kb.overview import overview
-from nellweb.management.base import NellCommand, count
+from nellweb.management.base import NellCommand
+from nellweb.wording import count
 
 ACTIVITIES = {
     "reading": "Files are being read, or are waiting to be.",

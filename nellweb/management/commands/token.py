@@ -13,7 +13,7 @@ class Command(NellCommand):
     @command()
     def create(
         self,
-        user: Annotated[str, typer.Argument(help="Whose it is. `nell invite` makes an account.")],
+        user: Annotated[str, typer.Argument(help="Whose it is. An admin adds people in the site.")],
         name: Annotated[str, typer.Option(help="What will use it.")] = "command line",
         role: Annotated[str, typer.Option(help="viewer, trainer or admin. By default, the user's.")] = "",
     ) -> None:
@@ -23,7 +23,7 @@ class Command(NellCommand):
         from kb import tokens
 
         if not (owner := User.objects.filter(username=user).first()):
-            raise InputError(f"There is no account {user!r}. `nell invite` makes one.")
+            raise InputError(f"There is no account {user!r}. `nell invite` sets up the admin, who adds others.")
         print(tokens.create(owner, name, tokens.role_named(role) if role else None))
 
     @command(name="list")

@@ -3,7 +3,8 @@ from typing import Annotated
 import typer
 
 from learners.errors import InputError
-from nellweb.management.base import NellCommand, count, say
+from nellweb.management.base import NellCommand, say
+from nellweb.wording import count
 
 
 class Command(NellCommand):
@@ -12,18 +13,18 @@ class Command(NellCommand):
     def handle(
         self, batch: Annotated[int, typer.Argument(help="The number that feedback, proposals or import gave.")]
     ) -> None:
-        from kb import verdicts
         from kb.imports import loading
-        from kb.models import Change, Label
-        from kb.training import decisions
-        from kb.training.wording import say as say_topics
+        from kb.models import Change
+        from kb.models.training import Kind
+        from kb.training import history, wording
 
         if undone := loading.undo(batch):
             say(f"Took back the import of {undone}.")
             return
-        if (change := Change.objects.filter(sequence=batch).first()) and (topics := decisions.undo(change, None)):
-            say(f"Took back the answer to: {say_topics(topics)[0]}.")
-            return
-        if not (labels := Label.objects.verdicts().filter(batch__sequence=batch)):
+        if not (change := Change.objects.filter(sequence=batch, kind=Change.Kind.VERDICTS).first()):
             raise InputError(f"There is no batch of verdicts, and no import, with the number {batch}.")
-        say(f"Took back {count(verdicts.undo(labels), 'verdict')}.")
+        topics = history.undo(change, None)
+        if topics[0].kind in (Kind.CLAIM, Kind.SEED):
+            say(f"Took back {count(len(topics), 'verdict')}.")
+        else:
+            say(f"Took back the answer to: {wording.say(topics)[0]}.")

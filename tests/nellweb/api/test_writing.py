@@ -67,3 +67,13 @@ def test_an_ontology_is_loaded_and_learning_runs_and_pauses(api):
     assert api.post("/api/v1/ontology", {"file": file}).json()["added"] == ["river"]
     assert api("post", "/pause")["activity"] == "paused"
     assert api("post", "/run", iterations=2)["activity"] == "learning"
+
+
+def test_only_an_admin_loads_an_ontology_over_other_peoples_verdicts(api, caller):
+    def replace(loader):
+        file = SimpleUploadedFile("ontology.yaml", ONTOLOGY.replace("seeds: [Paris]", "seeds: [Mordor]").encode())
+        return loader.post("/api/v1/ontology?replace=true", {"file": file}).status_code, statuses()["Mordor city"]
+
+    caller("colleague")("post", "/verdicts", verdict("Mordor city", "no"))
+    assert replace(api) == (403, "rejected")
+    assert replace(caller("admin")) == (200, "seed")
