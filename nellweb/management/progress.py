@@ -1,7 +1,7 @@
 """Following jobs in the terminal: a bar while they run, and an account when they end."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -41,11 +41,7 @@ def follow_reading(added: Sequence[Added]) -> bool:
             time.sleep(POLL)
 
     files = [file for batch in bulk.batches(ids) for file in File.objects.filter(pk__in=batch).order_by("pk")]
-    troubled = [file for file in files if file.reason]
-    for file in troubled[:MOST_LISTED]:
-        say(f"{'Partly read' if file.outcome in ('read', 'duplicate') else 'Skipped'} {file.name}: {file.reason}")
-    if len(troubled) > MOST_LISTED:
-        say(f"...and {len(troubled) - MOST_LISTED:,} more. `nell status --files` lists them all.")
+    _tell_troubles([file for file in files if file.reason])
     outcomes = Counter(file.outcome for file in files) + Counter(unchanged=sum(each.unchanged for each in added))
     account = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.items()) or "none found"
     state = State.get()
@@ -114,6 +110,19 @@ def conclude_learning(run: Run) -> None:
             f"It learned nothing of {some(barren)}. More seeds or more text may help. "
             f"`nell export --status candidate --predicate {barren[0]}` lists what it suspects."
         )
+
+
+def _tell_troubles(files: list[File]) -> None:
+    """Many files share a line for each reason, so that a folder's pictures do not hide the one broken report."""
+    many = len(files) > MOST_LISTED
+    lines: dict[tuple[str, str, int], list[str]] = defaultdict(list)
+    for file in files:
+        verb = "Partly read" if file.outcome in ("read", "duplicate") else "Skipped"
+        lines[verb, file.reason, 0 if many else file.pk].append(file.name)
+    for (verb, reason, _), names in list(lines.items())[:MOST_LISTED]:
+        say(f"{verb} {some(names, 3)}: {reason}")
+    if many:
+        say(f"`nell status --files` lists all {len(files):,}.")
 
 
 def _account(iteration: Iteration) -> str:

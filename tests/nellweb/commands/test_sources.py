@@ -42,6 +42,17 @@ def test_add_asks_which_field_is_the_text(nell, tmp_path):
     assert "--text-field 'right side'" in nell("add", tmp_path / "a.csv", succeeds=False).stderr
 
 
+def test_many_files_that_are_skipped_alike_do_not_hide_another(nell, tmp_path):
+    folder = tmp_path / "texts"
+    folder.mkdir()
+    for number in range(25):
+        (folder / f"{number:02}.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    (folder / "report.txt").touch()
+    said = nell("add", folder, succeeds=False).stderr
+    assert "Skipped 00.png, 01.png, 02.png and 22 more: " in said
+    assert "Skipped report.txt: It is empty." in said
+
+
 def test_remove_retracts_beliefs_and_leaves_no_name_in_the_store(nell, tmp_path, home):
     world = World.invent(size=12)
     ontology, corpus = world.write(tmp_path)
