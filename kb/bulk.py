@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Model
 
 BATCH = 2000
-"""Rows in a transaction or an `IN` list: few enough that a verdict waiting behind them is not noticed."""
+"""Rows in an `IN` list, or in a transaction that writes little for each."""
 
 T = TypeVar("T")
 

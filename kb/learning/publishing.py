@@ -7,6 +7,7 @@ pointer. A claim that was judged in the meantime keeps the row that it has, and 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from django.db import connection
 from django.db.models import Max, Q
 from django.utils import timezone
 
@@ -22,6 +23,10 @@ from kb.training import questions
 from learners.collection import without_collection
 from learners.outcome import Outcome
 from learners.snapshot import Claim
+
+STAGED = {"sqlite": 1000, "postgresql": 500}
+"""Claims to a transaction, which a verdict may have to wait for. Each brings about five rows, and twenty index entries.
+PostgreSQL takes longer over them, and SQLite needs a gap after each transaction."""
 
 
 class OutdatedError(Exception):
@@ -50,7 +55,8 @@ def publish(job: Job, run: Run, inputs: Inputs, outcome: Outcome) -> None:
         if id in moves
     }
     staged = {revision.claim: revision for revision in revisions(catalogue, number, outcome, vacated)}
-    for batch in bulk.batches(map(staged.__getitem__, sorted(staged))):  # The indexes take them fastest in order.
+    in_order = map(staged.__getitem__, sorted(staged))  # The indexes take them fastest so.
+    for batch in bulk.batches(in_order, STAGED[connection.vendor]):
         _stage(job, catalogue, change, batch)
     reports.stage(job, catalogue, number, outcome)
     tally = _tally(staged.values())
@@ -92,10 +98,11 @@ def _stage(job: Job, catalogue: Catalogue, change: Change, batch: Sequence[Revis
             events.append((change.pk, *columns, old.status, new.status, new.confidence))
         if finding and new.learned == "believed":
             teachers[columns] = {*finding.leans_on, *(finding.inference.premises if finding.inference else ())}
+    rows = with_names(rows)
     with leases.writing(job):
         last = Belief.objects.aggregate(id=Max("id", default=0))["id"]
         Belief.objects.filter(id__in=[revision.old.id for revision in batch if revision.old.id]).update(until=number)
-        bulk.insert(Belief, BELIEF_COLUMNS, with_names(rows))
+        bulk.insert(Belief, BELIEF_COLUMNS, rows)
         bulk.insert(Event, EVENT_COLUMNS, events)
         if any(teachers.values()):
             inserted = Belief.objects.filter(id__gt=last, since=number, learned="believed")
