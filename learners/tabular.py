@@ -12,9 +12,9 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from learners.decoding import decode
 from learners.errors import InputError
@@ -127,10 +127,7 @@ def workbook_sheets(data: bytes, name: str) -> Iterator[Grid]:
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-                rows = [
-                    [c.replace("\xa0", " ") if type(c) is str else _as_text(c) for c in row]
-                    for row in sheet.to_python()
-                ]
+                rows = _as_texts(sheet.to_python())
                 top, left = sheet.start or (0, 0)
                 for (first, column), (last, _) in sheet.merged_cell_ranges or ():
                     _fill_down(rows, first - top, last - top, column - left)
@@ -200,6 +197,12 @@ def _fill_down(rows: list[list[str]], first: int, last: int, column: int) -> Non
             row[column] = rows[first][column]
 
 
+def _as_texts(rows: list[list[Any]]) -> list[list[str]]:
+    if set(map(type, chain.from_iterable(rows))) <= {str}:
+        return rows
+    return [[cell if type(cell) is str else _as_text(cell) for cell in row] for row in rows]
+
+
 def _as_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
@@ -216,7 +219,8 @@ def _best_sheet(data: bytes, name: str, wanted: _Wanted) -> Grid:
     if len(fitting) > 1:
         names = ", ".join(f'"{sheet.name}"' for sheet in fitting)
         raise InputError(f"{name} has several sheets that could be the table ({names}). Save one of them alone.")
-    return fitting[0]._replace(name=name) if fitting else Grid(name, [], [])
+    _, rows, lines = fitting[0] if fitting else Grid(name, [], [])
+    return Grid(name, [[cell.replace("\xa0", " ") for cell in row] for row in rows], lines)
 
 
 def _reader(text: str, separator: str, *, quoted: bool = True, strict: bool = False) -> "Reader":
@@ -297,9 +301,9 @@ def quotes_cells(text: str) -> bool:
     They are if each belongs to a well quoted cell, and either some cell needs its quotes or most lines have them.
     """
     cells = re.findall(r'"(?<![^\t\r\n]")(?:[^"]++|"")*+"(?= *(?:[\t\r\n]|\Z))', text)
-    if sum(cell.count('"') for cell in cells) != text.count('"'):
+    if "".join(cells).count('"') != text.count('"'):
         return False
-    return 2 * len(cells) >= text.count("\n") or any(re.search(r'[",;\t\r\n]', cell[1:-1]) for cell in cells)
+    return any(re.search(r'[",;\t\r\n]', cell[1:-1]) for cell in cells) or 2 * len(cells) >= text.count("\n")
 
 
 def _filled(grid: Grid) -> Grid:

@@ -62,21 +62,20 @@ _CONTROLS = bytes([*range(1, 9), *range(14, 27), *range(28, 32)])
 
 def read_file(file: File) -> Iterator[Item]:
     """The file's English documents, and a `Skipped` for all else, whatever goes wrong."""
-    count = 0
+    begun = False
     try:
         file = _with_head(file)
-        module = _module(file)
-        for item in import_module(f"{__package__}.{module}").read(file):
-            count += 1
+        for item in import_module(f"{__package__}.{_module(file)}").read(file):
+            begun = True
             yield item
-        if not count:
+        if not begun:
             yield Skipped(file.name, "It holds no text.")
     except BaseException as error:
         # Parsers raise all manner of errors on damaged files, and those written in Rust panic. None may stop the rest.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
         reason = _reason(error)
-        yield Skipped(file.name, f"{reason} Only what came before that point was read." if count else reason)
+        yield Skipped(file.name, f"{reason} Only what came before that point was read." if begun else reason)
 
 
 def read_response(file: File, content_type: str, date: str = "") -> Iterator[Item]:

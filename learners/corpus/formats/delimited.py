@@ -5,22 +5,22 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from learners.corpus.formats.file import MAX_WHOLE_BYTES, TOO_LARGE, File
+from learners.corpus.formats.file import MAX_WHOLE_BYTES, PIECE, TOO_LARGE, File
 from learners.corpus.formats.outcomes import Item, Skipped
 from learners.corpus.formats.records import TEXT
 from learners.corpus.formats.sheet import Line, read_sheet
 from learners.errors import InputError
-from learners.tabular import SEPARATORS, heading_key, likeliest_separators, quotes_cells
+from learners.tabular import SAMPLE_CHARACTERS, SEPARATORS, heading_key, likeliest_separators, quotes_cells
 
 
 def read(file: File) -> Iterator[Item]:
     blocks = file.blocks()
     start = next(blocks, "")
     separator = _separator(start)
-    quoted = separator != "\t" or '"' not in start or quotes_cells(start + '"' * (start.count('"') % 2))
+    quoted = separator != "\t" or _is_quoted(start)
+    lines = chain.from_iterable(map(io.StringIO, _whole_lines(chain([start], blocks))))
     skipped: list[Skipped] = []
-    yield from read_sheet(file, _rows(file, _lines(chain([start], blocks)), separator, quoted, skipped))
-    yield from skipped
+    return chain(read_sheet(file, _rows(file, lines, separator, quoted, skipped)), skipped)
 
 
 def _separator(start: str) -> str:
@@ -38,12 +38,21 @@ def _separator(start: str) -> str:
     return best[0] if 2 * sum(len(row) > 1 for row in rows) > len(rows) else "\0"
 
 
-def _lines(blocks: Iterable[str]) -> Iterator[str]:
+def _is_quoted(start: str) -> bool:
+    """Judged from the first quotation mark on. The sample may end within a cell."""
+    if (first := start.find('"')) < 0:
+        return True
+    sample = start[: first + SAMPLE_CHARACTERS]
+    return quotes_cells(sample + '"' * (sample.count('"') % 2))
+
+
+def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
+    """The blocks, cut where lines end, and into pieces."""
     rest = ""
-    for block in blocks:
+    for block in (each[at : at + PIECE] for each in blocks for at in range(0, len(each), PIECE)):
         whole, end, tail = block.rpartition("\n")
         if end:
-            yield from io.StringIO(rest + whole + end)
+            yield rest + whole + end
             rest = ""
         rest += tail
         if len(rest) > MAX_WHOLE_BYTES:

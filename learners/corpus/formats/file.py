@@ -21,8 +21,12 @@ MAX_MEMBERS = 1_000_000
 MAX_RATIO = 200  # Prose packs 4 to 1, and a wiki's full history near 100 to 1. Bombs start at 1,000 to 1.
 FREE_BYTES = 64 << 20  # Any file may unpack to this much, however well it packs.
 BLOCK_BYTES = 1 << 20
+PIECE = 1 << 15  # Bytes or characters. So much, and what a parser makes of it, stays in the processor's cache.
 TOO_LARGE = f"It is larger than the limit of {MAX_WHOLE_BYTES >> 20} MB for one page, workbook or record."
 PASSWORD = "It is protected by a password. Add a copy without one."
+
+UNCLEAN = "\xa0\0\r"
+"""The characters that `clean` does away with."""
 
 _UNSAFE_ENDS = b"\r" + bytes(range(128, 256))
 
@@ -101,12 +105,12 @@ class File:
     def decode(self, data: bytes) -> str:
         return clean(decode(data) if self.charset in ("", "utf-8") else data.decode(self.charset, "replace"))
 
-    def blocks(self) -> Iterator[str]:
-        """The text, a megabyte at a time, never cut within a character or a line end."""
-        rest = b""
-        while data := self.stream.read(BLOCK_BYTES):
+    def blocks(self, size: int = 0) -> Iterator[str]:
+        """The text, by default a megabyte at a time, never cut within a character or a line end."""
+        rest, size = b"", size or BLOCK_BYTES
+        while data := self.stream.read(size):
             data = rest + data
-            cut = (len(data.rstrip(_UNSAFE_ENDS)) if len(data) >= BLOCK_BYTES else 0) or len(data)
+            cut = (len(data.rstrip(_UNSAFE_ENDS)) if len(data) >= size else 0) or len(data)
             rest = data[cut:]
             yield self.decode(data[:cut])
         if rest:

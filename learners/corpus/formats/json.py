@@ -48,7 +48,7 @@ def _lines(file: File) -> Iterator[Numbered]:
             except (ValueError, RecursionError):
                 yield number, Skipped(f"{file.name}, line {number}", "It is damaged: the line is not valid JSON.")
                 continue
-        yield number, value if type(value) is dict else {"text": value if isinstance(value, str | list) else None}
+        yield number, _as_record(value)
 
 
 def _values(file: File) -> Iterator[Numbered]:
@@ -67,8 +67,12 @@ def _values(file: File) -> Iterator[Numbered]:
             values = _records_in(_mended(_LENIENT.decode(text), text), file)
         except ValueError:
             values = _streamed(file.blocks(), several=re.search(rb"\n\}\s*\{|\}\s*\n\{", data) is not None)
-    for number, value in enumerate(values, 1):
-        yield number, value if isinstance(value, dict) else {"text": value if isinstance(value, str | list) else None}
+    all_records = isinstance(values, list) and set(map(type, values)) == {dict}
+    return enumerate(values if all_records else map(_as_record, values), 1)
+
+
+def _as_record(value: Any) -> Record:
+    return value if isinstance(value, dict) else {"text": value if isinstance(value, str | list) else None}
 
 
 def _records_in(value: Any, file: File) -> list[Any]:

@@ -5,6 +5,9 @@ English function words and also has another language's script, accents or functi
 """
 
 import re
+from collections.abc import Sequence
+from itertools import compress, count, repeat
+from operator import not_
 
 WINDOW = 700  # Characters taken from the start, the middle and the end.
 MIN_WORDS = 12  # Anything shorter is a note.
@@ -32,18 +35,28 @@ _FOREIGN = frozenset(
         și în cu pe este din  yang dan dari ini dengan untuk adalah itu ke  ang ng sa mga  ya wa kwa ni""",
     )
 )
-PLAINLY_ENGLISH = re.compile(r" (?:is (?:an?|the|in the)|was (?:an?|the|born)|(?:of|in|to|and|from|with) the) ")
+_PLAINLY_ENGLISH = re.compile(r" (?:is (?:an?|the|in the)|was (?:an?|the|born)|(?:of|in|to|and|from|with) the) ")
 _CODE = re.compile(r"[=\[\]{}_<>*+]")
 _WORD = re.compile(r"(?<![^\s(“\"'’])[^\W\d_]+(?![^\s.,;:!?)”\"'’])")
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")
 _LATIN = re.compile(r"[a-zA-Z]")
 
 
+def foreign_among(texts: Sequence[str]) -> list[int]:
+    """The places of those that are foreign. Most take no step in Python."""
+    plain = map(_PLAINLY_ENGLISH.search, texts, repeat(0), repeat(WINDOW))
+    return [at for at in compress(count(), map(not_, plain)) if is_foreign(texts[at])]
+
+
 def is_foreign(text: str) -> bool:
-    if PLAINLY_ENGLISH.search(text, 0, WINDOW):
+    if _PLAINLY_ENGLISH.search(text, 0, WINDOW):
         return False
     if len(text) > 3 * WINDOW:
-        text = "\n".join((text[:WINDOW], text[len(text) // 2 :][:WINDOW], text[-WINDOW:]))
+        middle = len(text) // 2
+        text = "\n".join((text[:WINDOW], text[middle : middle + WINDOW], text[-WINDOW:]))
+    accents = len(text.encode(errors="replace")) - len(text)  # At most.
+    if accents < MIN_DISTINCT and accents + len(_FOREIGN.intersection(text.split())) < MIN_DISTINCT:
+        return False
     if " | " in text:
         text = "\n".join(line for line in text.split("\n") if " | " not in line)
     words = _WORD.findall(text)

@@ -11,9 +11,8 @@ from learners.corpus.formats.outcomes import Item, Skipped
 from learners.corpus.formats.records import (
     SAMPLE_RECORDS,
     Numbered,
-    ask,
-    find_layout,
     flatten,
+    prose_layout,
     read_columns,
     read_records,
 )
@@ -25,7 +24,7 @@ def read(file: File) -> Iterator[Item]:
     with file.seekable() as stream:
         frame = pl.scan_parquet(stream)
         sample = [flatten(record) for record in frame.head(SAMPLE_RECORDS).collect().to_dicts()]
-        layout = find_layout(file, sample) or ask(file, sample, "No field holds prose.")
+        layout = prose_layout(file, sample)
         if isinstance(layout, Skipped):
             yield layout
             return

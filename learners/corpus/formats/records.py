@@ -6,16 +6,16 @@ Where several could be, nothing is guessed, and the `Skipped` offers them. A nes
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import chain, islice, repeat
+from itertools import chain, compress, count, islice, repeat
+from operator import contains, itemgetter, not_
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from learners.corpus.document import Document
 from learners.corpus.formats.catalogue import admit
-from learners.corpus.formats.file import File, clean
-from learners.corpus.formats.language import PLAINLY_ENGLISH, WINDOW
+from learners.corpus.formats.file import UNCLEAN, File, clean
+from learners.corpus.formats.language import foreign_among
 from learners.corpus.formats.outcomes import Choice, Item, Skipped
 from learners.tabular import heading_key
 
@@ -23,9 +23,10 @@ Record = dict[str, Any]
 Numbered = tuple[int, Record | Skipped]
 Row = TypeVar("Row")
 
-BATCH_RECORDS = 100
+BATCH_RECORDS = 250
 SAMPLE_RECORDS = 200
 SAMPLE_CHARACTERS = 4 << 20
+MOST_CHOICES = 50
 PROSE_WORDS = 4  # Words in lower case, on average. Names and addresses have fewer.
 
 # Best first, spelled as `heading_key` leaves them.
@@ -70,18 +71,11 @@ def read_records(
         first, records = sample_of(records)
         sample = [flatten(record) for _, record in first if not isinstance(record, Skipped)]
         if not sample:
-            yield from (record for _, record in records if isinstance(record, Skipped))
-            return
-        found = find_layout(file, sample) or ask(file, sample, "No field holds prose.")
-        if isinstance(found, Skipped):
-            yield found
-            return
+            return (record for _, record in records if isinstance(record, Skipped))
+        if isinstance(found := prose_layout(file, sample), Skipped):
+            return iter([found])
         layout = found
-    nested = any("." in field for field in layout)
-    for batch in batches(records):
-        sound = [{} if isinstance(record, Skipped) else flatten(record) if nested else record for _, record in batch]
-        columns = {field: [record.get(field) for record in sound] for field in layout if field != ABSENT}
-        yield from read_columns(file, columns, batch.__getitem__, unit, layout)
+    return chain.from_iterable(_read_batch(file, batch, unit, layout) for batch in batches(records))
 
 
 def read_columns(
@@ -91,9 +85,9 @@ def read_columns(
     texts = _texts(columns[layout.text])
     others = (_texts(columns[field]) if field in columns else repeat("") for field in layout[1:])
     items: list[Item] = list(map(Document, texts, *others))
-    for at, text in enumerate(texts):
-        if "<" in text or not PLAINLY_ENGLISH.search(text, 0, WINDOW):
-            items[at] = _item(file, *whole(at), unit, layout)
+    empty = () if all(texts) else compress(count(), map(not_, texts))
+    for at in chain(empty, _holding(texts, "<"), foreign_among(texts)):
+        items[at] = _item(file, *whole(at), unit, layout)
     return items
 
 
@@ -112,23 +106,25 @@ def batches(records: Iterable[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def sample_of(records: Iterable[Numbered]) -> tuple[list[Numbered], Iterator[Numbered]]:
+def sample_of(records: Iterable[tuple[int, Row]]) -> tuple[list[tuple[int, Row]], Iterator[tuple[int, Row]]]:
     """The first records, and all of them. Damage met on the way is raised in its turn, after the sound records."""
-    first: list[Numbered] = []
+    first = []
     rest, size = iter(records), 0
     try:
         for numbered in rest:
             first.append(numbered)
-            size += (
-                sum(len(value) for value in numbered[1].values() if type(value) is str)
-                if type(numbered[1]) is dict
-                else 0
-            )
+            if isinstance(record := numbered[1], dict):
+                size += sum([len(value) for value in record.values() if type(value) is str])
             if len(first) >= SAMPLE_RECORDS or size > SAMPLE_CHARACTERS:
                 break
     except Exception as error:
-        rest = _failing(error)
+        rest = failing(error)
     return first, chain(first, rest)
+
+
+def failing(error: Exception) -> Iterator[Any]:
+    yield from ()
+    raise error
 
 
 def find_layout(file: File, sample: list[Record], *, tabular: bool = False) -> Layout | Skipped | None:
@@ -138,30 +134,34 @@ def find_layout(file: File, sample: list[Record], *, tabular: bool = False) -> L
     for role, name in vars(file.fields).items():
         given[role] = name if name in fields else _named(fields, (heading_key(name),), name)
         if name and not given[role]:
-            return ask(file, sample, f'It has no field called "{name}".')
+            return _ask(file, sample, f'It has no field called "{name}".')
     if not given["text"]:
         filled = [field for field in fields if any(_is_text(record.get(field)) for record in sample)]
         filled = [field for field in filled if field not in given.values()]
-        prose = [field for field in filled if _is_prose([record.get(field) for record in sample])]
-        prose = [field for field in prose if _key(field) not in TITLE] or ([] if tabular else prose)
         plain = [field for field in filled if heading_key(field) == "text"]
-        best = plain or [field for field in prose if _key(field) in TEXT]
+        prose = plain or [field for field in filled if _is_prose([record.get(field) for record in sample])]
+        prose = [field for field in prose if _key(field) not in TITLE] or ([] if tabular else prose)
+        best = [field for field in prose if _key(field) in TEXT]
         best = best or [field for field in prose if _key(field) not in TITLE]
         if len(best) > 1 and any(sum(bool(record.get(field)) for field in best) > 1 for record in sample):
-            return ask(file, sample, "Several fields could be the text.", prose or best)
+            return _ask(file, sample, "Several fields could be the text.", prose or best)
         fallback = _named(filled, TEXT) if tabular else _named(filled, TEXT + SHORT_TEXT) or "".join(prose[:1])
         given["text"] = best[0] if best else fallback
     return _layout(fields, **given) if given["text"] else None
 
 
-def ask(file: File, sample: list[Record], problem: str, fields: Iterable[str] = ()) -> Skipped:
+def prose_layout(file: File, sample: list[Record]) -> Layout | Skipped:
+    """For a format whose records cannot be a table."""
+    return find_layout(file, sample) or _ask(file, sample, "No field holds prose.")
+
+
+def _ask(file: File, sample: list[Record], problem: str, fields: Iterable[str] = ()) -> Skipped:
     examples = {
         field: next((text for record in sample if (text := as_text(record.get(field)))), "")
         for field in fields or dict.fromkeys(chain.from_iterable(sample))
     }
-    choices = tuple(Choice(as_text(field), " ".join(text[:120].split())) for field, text in examples.items() if text)[
-        :50
-    ]
+    shown = [(field, text) for field, text in examples.items() if text][:MOST_CHOICES]
+    choices = tuple(Choice(as_text(field), " ".join(text[:120].split())) for field, text in shown)
     if not choices:
         return Skipped(file.name, "It holds no text.")
     return Skipped(file.name, f"{problem} Name the text field: {', '.join(c.field for c in choices)}.", choices)
@@ -193,10 +193,26 @@ def as_text(value: object) -> str:
 
 
 def _texts(values: Sequence[Any]) -> list[str]:
-    with suppress(TypeError):
-        if clean(joined := "".join(values)) is joined:
-            return list(map(str.strip, values))
-    return list(map(as_text, values))
+    try:
+        texts = list(map(str.strip, values))
+    except TypeError:
+        return list(map(as_text, values))
+    for character in UNCLEAN:
+        for at in _holding(texts, character):
+            texts[at] = as_text(texts[at])
+    return texts
+
+
+def _holding(texts: list[str], character: str) -> Iterator[int]:
+    return compress(count(), map(contains, texts, repeat(character)))
+
+
+def _read_batch(file: File, batch: list[Numbered], unit: str, layout: Layout) -> list[Item]:
+    sound, nested = list(map(itemgetter(1), batch)), any("." in field for field in layout)
+    if nested or set(map(type, sound)) != {dict}:
+        sound = [{} if isinstance(record, Skipped) else flatten(record) if nested else record for record in sound]
+    columns = {field: list(map(dict.get, sound, repeat(field))) for field in layout if field != ABSENT}
+    return read_columns(file, columns, batch.__getitem__, unit, layout)
 
 
 def _item(file: File, number: int, record: Record | Skipped, unit: str, layout: Layout) -> Item:
@@ -248,8 +264,3 @@ def _is_prose(values: list[object]) -> bool:
     small = sum(len(re.findall(r" [^\W\dA-Z_]|[\u3040-\u9fff]{4}", text)) for text in texts)
     sentences = sum(text.endswith((".", "!", "?")) for text in texts)
     return small >= (PROSE_WORDS if 2 * sentences <= len(texts) else PROSE_WORDS / 2) * len(texts)
-
-
-def _failing(error: Exception) -> Iterator[Numbered]:
-    yield from ()
-    raise error

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, zip_longest
+from operator import itemgetter
 
 from learners.corpus.formats.catalogue import admit
 from learners.corpus.formats.composer import Composer, is_sentence
@@ -15,16 +16,15 @@ from learners.tabular import first_full_row, heading_key
 Line = tuple[int, list[str]]
 
 TABLE_ROWS = 5000  # A longer table becomes several documents, each with the header.
+_FENCE = "```"  # Around a table that was pasted from a chat or a README.
 
 
 def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator[Item]:
-    lines = (
-        line for line in lines if (row := line[1]) and (row[0].strip() or any(map(str.strip, row))) and row != ["```"]
-    )
+    lines = filter(_is_filled, unfiltered := iter(lines))
     first = list(islice(lines, SAMPLE_RECORDS))
     rows = [row for _, row in first]
     if not rows:
-        return
+        return iter(())
     named = (at for at, row in enumerate(rows[:5]) if any(heading_key(cell) in TEXT[:4] for cell in row))
     start = next(named, first_full_row(rows))
     caption = " ".join(filter(None, chain.from_iterable(rows[:start]))) if start else caption
@@ -33,15 +33,10 @@ def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator
     names = _names(header or [""] * max(map(len, rows)))
     layout = find_layout(file, [dict(zip(names, row, strict=False)) for _, row in first], tabular=True)
     if isinstance(layout, Skipped):
-        yield layout
-    elif layout:
-        yield from _documents(file, names, chain(first, lines), layout)
-    else:
-        body = chain(first, lines)
-        while part := [row for _, row in islice(body, TABLE_ROWS)]:
-            composer = Composer()
-            composer.table([header, *part] if header else part, bool(header), caption)
-            yield admit(composer.document(), file.name)
+        return iter([layout])
+    if layout:
+        return chain.from_iterable(_documents(file, names, each, layout) for each in batches(chain(first, unfiltered)))
+    return _tables(file, header, chain(first, lines), caption)
 
 
 def is_header(row: list[str], below: list[list[str]]) -> bool:
@@ -56,20 +51,36 @@ def is_header(row: list[str], below: list[list[str]]) -> bool:
     return bool(below)
 
 
+def _is_filled(line: Line) -> bool:
+    return any(map(str.strip, line[1])) and line[1] != [_FENCE]
+
+
 def _names(header: list[str]) -> list[str]:
     return [name if name and name not in header[:at] else f"column {at + 1}" for at, name in enumerate(header)]
 
 
-def _documents(file: File, names: list[str], lines: Iterable[Line], layout: Layout) -> Iterator[Item]:
-    for batch in batches(lines):
-        columns = list(zip_longest(names, *(row for _, row in batch), fillvalue=""))
-        named = {column[0]: column[1:] for column in columns[: len(names)]}
-        items = read_columns(file, named, partial(_record, names, batch), "row", layout)
-        for at, (number, row) in enumerate(batch if len(columns) > len(names) else ()):
-            if "".join(row[len(names) :]).strip():
-                reason = "It has more cells than the header. Put a cell that holds the separator in quotation marks."
-                items[at] = Skipped(f"{file.name}, row {number}", reason)
-        yield from items
+def _tables(file: File, header: list[str], lines: Iterator[Line], caption: str) -> Iterator[Item]:
+    while part := [row for _, row in islice(lines, TABLE_ROWS)]:
+        composer = Composer()
+        composer.table([header, *part] if header else part, bool(header), caption)
+        yield admit(composer.document(), file.name)
+
+
+def _documents(file: File, names: list[str], batch: list[Line], layout: Layout) -> list[Item]:
+    columns = _columns(names, batch)
+    if _FENCE in columns[0] or not all(map(str.strip, columns[names.index(layout.text)])):
+        columns = _columns(names, batch := list(filter(_is_filled, batch)))
+    named = {column[0]: column[1:] for column in columns[: len(names)]}
+    items = read_columns(file, named, partial(_record, names, batch), "row", layout)
+    for at, (number, row) in enumerate(batch if len(columns) > len(names) else ()):
+        if "".join(row[len(names) :]).strip():
+            reason = "It has more cells than the header. Put a cell that holds the separator in quotation marks."
+            items[at] = Skipped(f"{file.name}, row {number}", reason)
+    return items
+
+
+def _columns(names: list[str], lines: list[Line]) -> list[tuple[str, ...]]:
+    return list(zip_longest(names, *map(itemgetter(1), lines), fillvalue=""))
 
 
 def _record(names: list[str], lines: list[Line], at: int) -> Numbered:

@@ -10,9 +10,9 @@ from learners.corpus.document import Document
 from learners.corpus.formats.catalogue import NOT_PROSE, admit, read_response
 from learners.corpus.formats.file import BLOCK_BYTES, MAX_WHOLE_BYTES, TOO_LARGE, File, clean
 from learners.corpus.formats.outcomes import Item, Skipped
-from learners.decoding import decode
 
-_CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
+_CONVERSION = WarcRecordType.conversion
+_CONTENT = WarcRecordType.response | WarcRecordType.resource | _CONVERSION
 
 
 class _Forwards:
@@ -43,47 +43,46 @@ class _Forwards:
 
 
 def read(file: File) -> Iterator[Item]:
-    stream = _Forwards(file.stream)
+    stream: Any = _Forwards(file.stream)
+    others = 0
     try:
-        yield from _responses(file, stream)
+        for record in ArchiveIterator(stream, _CONTENT, parse_http=False, stream_detect=False):
+            headers = {name.lower(): value for name, value in record.headers.to_tuples()}
+            url = headers.get("warc-target-uri", file.name).strip("<>")
+            date, content_type = headers.get("warc-date", "")[:10], headers.get("content-type", "")
+            if content_type == "text/plain" and record.record_type == _CONVERSION:
+                yield _conversion(record, date, url)
+            elif items := _response(file, record, content_type, date, url):
+                yield from items
+            else:
+                others += 1
+                continue
+            if "warc-truncated" in headers:
+                yield Skipped(url, "The archive holds only the start of it. The rest was not read.")
     finally:
         if stream.damage:
             raise stream.damage
+    if others:
+        yield Skipped(file.name, f"Responses that are redirects, errors, images, styles or scripts: {others:,}.")
     if not stream.tail.endswith((b"\n\r\n", b"\n\n")):  # Every record ends with a blank line.
         raise EOFError
 
 
-def _responses(file: File, stream: Any) -> Iterator[Item]:
-    others = 0
-    for record in ArchiveIterator(stream, _CONTENT, parse_http=False, stream_detect=False):
-        headers = {name.lower(): value for name, value in record.headers.to_tuples()}
-        url = headers.get("warc-target-uri", file.name).strip("<>")
-        date, content_type = headers.get("warc-date", "")[:10], headers.get("content-type", "")
-        if content_type == "text/plain" and headers.get("warc-type") == "conversion":
-            yield _conversion(record, date, url)
-        else:
-            try:
-                page = _page(record, content_type, url)
-            except (OSError, ValueError) as error:
-                yield Skipped(url, f"It is damaged: {error}.")
-                continue
-            if page is None:
-                others += 1
-                continue
-            yield from _documents(file, *page, date, url)
-        if "warc-truncated" in headers:
-            yield Skipped(url, "The archive holds only the start of it. The rest was not read.")
-    if others:
-        yield Skipped(file.name, f"Responses that are redirects, errors, images, styles or scripts: {others:,}.")
-
-
 def _conversion(record: WarcRecord, date: str, url: str) -> Item:
+    """A WET file's plain text, which is in UTF-8."""
     if (length := record.content_length) > MAX_WHOLE_BYTES:
         return Skipped(url, TOO_LARGE)
-    return admit(Document(clean(decode(record.reader.read(length))).strip(), date=date, url=url), url)
+    return admit(Document(clean(record.reader.read(length).decode("utf-8", "replace")).strip(), "", date, "", url), url)
 
 
-def _documents(file: File, body: bytes, content_type: str, date: str, url: str) -> Iterator[Item]:
+def _response(file: File, record: WarcRecord, content_type: str, date: str, url: str) -> Iterator[Item] | None:
+    """None if it is no page."""
+    try:
+        if not (page := _page(record, content_type, url)):
+            return None
+    except (OSError, ValueError) as error:
+        return iter([Skipped(url, f"It is damaged: {error}.")])
+    body, content_type = page
     if len(body) > MAX_WHOLE_BYTES:
         return iter([Skipped(url, TOO_LARGE)])
     file.allowance.members += 1  # An archive of the web may hold any number of pages.

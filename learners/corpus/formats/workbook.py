@@ -13,4 +13,4 @@ from learners.tabular import workbook_sheets
 def read(file: File, stream: IO[bytes]) -> Iterator[Item]:
     for sheet in workbook_sheets(replace(file, stream=stream).whole(), "It"):
         named = replace(file, name=f"{file.name}, sheet {sheet.name}")
-        yield from read_sheet(named, zip(sheet.lines, map(list, sheet.rows), strict=True), sheet.name)
+        yield from read_sheet(named, zip(sheet.lines, sheet.rows, strict=True), sheet.name)

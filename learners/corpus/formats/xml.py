@@ -5,19 +5,29 @@ itself refuses entity bombs.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from html.entities import html5
-from itertools import chain
-from typing import cast
-from xml.etree.ElementTree import Element, XMLPullParser
+from itertools import chain, dropwhile, islice, repeat
+from operator import attrgetter, itemgetter
+from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 
 from learners.corpus.formats.catalogue import admit
 from learners.corpus.formats.composer import Composer
-from learners.corpus.formats.file import MAX_WHOLE_BYTES, TOO_LARGE, File
-from learners.corpus.formats.outcomes import Item
-from learners.corpus.formats.records import Numbered, Record, read_records
+from learners.corpus.formats.file import MAX_WHOLE_BYTES, PIECE, TOO_LARGE, File
+from learners.corpus.formats.outcomes import Item, Skipped
+from learners.corpus.formats.records import (
+    ABSENT,
+    Numbered,
+    Record,
+    batches,
+    failing,
+    prose_layout,
+    read_columns,
+    read_records,
+    sample_of,
+)
 from learners.errors import InputError
 
 Path = tuple[str, ...]
@@ -26,60 +36,66 @@ SAMPLE_ELEMENTS = 5000
 MAX_NESTING = 200
 _PARAGRAPHS = frozenset({"p", "para", "paragraph", "li", "head", "h1", "h2", "h3", "title", "article-title"})
 _SECTIONS = frozenset({"p", "para", "paragraph", "sec", "section", "sect1", "div", "chapter", "ref"})
+_OWN = ""  # The tag of an element that is not the file's.
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 
 
 def read(file: File) -> Iterator[Item]:
-    elements = closed_elements(file)
-    first: list[tuple[Path, Element, Element | None]] = []
-    damage = None
+    growth = growing_tree(file)
+    top = next(growth)
     try:
-        for closed in elements:
-            first.append(closed)
-            if len(first) >= SAMPLE_ELEMENTS:
-                break
-    except SyntaxError as error:
-        damage = error
-    if record := _record_path(first):
-        yield from read_records(file, _records(chain(first, elements), record))
-    elif not damage:
-        *_, (_, root, _) = chain(first, elements)
-        if not file.fields.text and any(local(node.tag) in _SECTIONS for node in root.iter()):
-            yield _marked_up(root, file)
-        else:
-            while len(root) == 1 and len(root[0]):
-                root = root[0]
-            yield from read_records(file, [(1, _record(root))])
-    if damage:
-        raise damage
+        while len(list(islice(top.iter(), SAMPLE_ELEMENTS))) < SAMPLE_ELEMENTS and next(growth, None) is not None:
+            pass
+    except Exception as error:
+        growth = failing(error)
+    if path := _record_path(top):
+        return chain.from_iterable(_documents(file, chain.from_iterable(_record_elements(chain([top], growth), path))))
+    deque(growth, 0)
+    root = top[0]
+    if not file.fields.text and any(local(node.tag) in _SECTIONS for node in root.iter()):
+        return iter([_marked_up(root, file)])
+    while len(root) == 1 and len(root[0]):
+        root = root[0]
+    return read_records(file, [(1, _record(root))])
 
 
-def closed_elements(file: File) -> Iterator[tuple[Path, Element, Element | None]]:
-    """Each element as it closes, with its path and its parent. Remove it from the parent to free its memory."""
+def growing_tree(file: File) -> Iterator[Element]:
+    """An element that holds the root, again and again as the file is parsed, which takes no step for each element.
+
+    Of any element's children, only the last can be open. Take out those that are done with, to free their memory.
+    """
     if charset := re.match(rb"""\s*<\?xml[^>]+encoding=["']([\w-]+)""", file.head):
         file = file.declaring(charset[1].decode())
-    parser: XMLPullParser = XMLPullParser(("start", "end"))
-    open_elements: list[tuple[Path, Element | None]] = [((), None)]
+    builder = TreeBuilder()
+    top, parser = builder.start(_OWN, {}), XMLParser(target=builder)
     held = 0  # Characters read since an element was last freed.
-    for number, block in enumerate(chain(filter(None, file.blocks()), [""])):
-        held += len(block)
-        if held > MAX_WHOLE_BYTES:
-            raise InputError(TOO_LARGE)
-        if block:
-            parser.feed(_ENTITY.sub(_character, block if number else block.lstrip()))
-        else:
-            parser.close()
-        for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
-            if event == "start":
-                open_elements.append(((*open_elements[-1][0], local(element.tag)), element))
-                if len(open_elements) > MAX_NESTING:
-                    raise RecursionError
-            else:
-                path, parent = open_elements.pop()[0], open_elements[-1][1]
-                siblings = 0 if parent is None else len(parent)
-                yield path, element, parent
-                if parent is not None and len(parent) < siblings:
-                    held = 0
+    yield top
+    try:
+        for number, block in enumerate(file.blocks(PIECE)):
+            if (held := held + len(block)) > MAX_WHOLE_BYTES:
+                raise InputError(TOO_LARGE)
+            parser.feed(_with_entities(block if number else block.lstrip()))
+            before = _open_sizes(top)
+            yield top
+            held *= _open_sizes(top) == before
+        parser.close()
+    except Exception:
+        builder.start(_OWN, {})  # It goes where the damage is, so that what was closed there is no longer last.
+        yield top
+        raise
+    top.append(Element(_OWN))
+    yield top
+
+
+def take_closed(parent: Element, path: Path, *, is_open: bool = True) -> list[Element]:
+    """The closed children of the elements at a path below this one. They leave the tree, with all else that closed."""
+    children = parent[:]
+    closed = len(children) - is_open
+    del parent[:closed]
+    if not path:
+        return children[:closed]
+    inside = ((at, child) for at, child in enumerate(children) if local(child.tag) == path[0])
+    return [each for at, child in inside for each in take_closed(child, path[1:], is_open=at == closed)]
 
 
 @lru_cache(maxsize=1024)
@@ -87,34 +103,81 @@ def local(tag: str) -> str:
     return tag.rpartition("}")[2]
 
 
-def _character(entity: re.Match[str]) -> str:
+def _with_entities(block: str) -> str:
     """HTML's entities, which exports use without declaring them."""
-    return "".join(f"&#{ord(character)};" for character in html5.get(entity[1], "")) or entity[0]
+    return _ENTITY.sub(lambda found: "".join(f"&#{ord(c)};" for c in html5.get(found[1], "")) or found[0], block)
 
 
-def _record_path(closed: list[tuple[Path, Element, Element | None]]) -> Path | None:
-    siblings = Counter((path, id(parent)) for path, _, parent in closed)
-    repeated = {path for (path, _), count in siblings.items() if count > 1}
-    own: Counter[Path] = Counter()
-    for path, element, _ in closed:
-        own[path] += len((element.text or "").strip()) + sum(map(len, element.attrib.values()))
-    for path in sorted(repeated, key=lambda path: (len(path), path)):
-        if 2 * sum(size for inner, size in own.items() if inner[: len(path)] == path) > own.total():
-            return None if path[-1] in _SECTIONS else path
-    return None
+def _open_sizes(element: Element) -> list[int]:
+    sizes = [len(element)]
+    while sizes[-1]:
+        sizes.append(len(element := element[-1]))
+        if len(sizes) > MAX_NESTING:
+            raise RecursionError
+    return sizes
 
 
-def _records(closed: Iterator[tuple[Path, Element, Element | None]], record: Path) -> Iterator[Numbered]:
-    number = 0
-    for path, element, parent in closed:
+def _size(elements: Iterable[Element]) -> int:
+    """In characters, of their texts and attributes, as far as the sample goes."""
+    nodes = list(islice(chain.from_iterable(map(Element.iter, elements)), SAMPLE_ELEMENTS))
+    texts = map(str.strip, filter(None, map(attrgetter("text"), nodes)))
+    return sum(map(len, texts)) + sum(len(value) for _, value in chain.from_iterable(map(Element.items, nodes)))
+
+
+def _record_path(top: Element) -> Path | None:
+    path: Path = ()
+    elements = [top]
+    while len(elements) == 1:
+        parent, groups = elements[0], defaultdict(list)
+        for child in parent[:SAMPLE_ELEMENTS]:
+            groups[local(child.tag)].append(child)
+        groups.pop(_OWN, None)
+        own = len((parent.text or "").strip())
+        sizes = {tag: _size(group) if own or len(groups) > 1 else 1 for tag, group in groups.items()}
+        if 2 * max(sizes.values(), default=0) <= own + sum(sizes.values()):
+            return None
+        path += (max(sizes, key=sizes.__getitem__),)
+        elements = groups[path[-1]]
+    return None if path[-1] in _SECTIONS else path
+
+
+def _record_elements(growth: Iterable[Element], path: Path) -> Iterator[list[Element]]:
+    begun = False
+    for top in growth:
+        closed = take_closed(top, path[:-1])
+        if not begun:
+            closed = list(dropwhile(lambda element: local(element.tag) != path[-1], closed))
+            begun = bool(closed)
         # A sibling of another name, such as a book among articles, is a record too.
-        if (path[-1] == record[-1] and len(path) == len(record)) or (
-            number and path[:-1] == record[:-1] and len(element) > 1
-        ):
-            number += 1
-            yield number, _record(element)
-            if parent is not None:
-                parent.remove(element)
+        yield [each for each in closed if len(each) > 1 or local(each.tag) == path[-1]]
+
+
+def _documents(file: File, elements: Iterable[Element]) -> Iterator[Iterable[Item]]:
+    """A batch at a time."""
+    first, numbered = sample_of(enumerate(elements, 1))
+    layout = prose_layout(file, [_record(element) for _, element in first])
+    if isinstance(layout, Skipped):
+        yield [layout]
+        return
+    tags = {local(child.tag): child.tag for _, element in first[:1] for child in element}
+    for batch in batches(numbered):
+        columns = {field: _plain_field(batch, tags.get(field, _OWN)) for field in layout if field != ABSENT}
+        if all(columns.values()):
+            yield read_columns(file, columns, partial(_numbered, batch), "record", layout)
+        else:
+            yield read_records(file, ((number, _record(each)) for number, each in batch), layout=layout)
+
+
+def _plain_field(batch: list[tuple[int, Element]], tag: str) -> list[str]:
+    """Its texts, if each record has this child once, with text and no markup. Otherwise none."""
+    found = list(map(Element.findall, map(itemgetter(1), batch), repeat(tag)))
+    children = list(chain.from_iterable(found))
+    texts = list(map(attrgetter("text"), children))
+    return texts if len(children) == len(batch) and all(found) and all(texts) and not any(map(len, children)) else []
+
+
+def _numbered(batch: list[tuple[int, Element]], at: int) -> Numbered:
+    return batch[at][0], _record(batch[at][1])
 
 
 def _record(element: Element) -> Record:
