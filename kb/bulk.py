@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
+from django.db.models.expressions import RawSQL
 
 BATCH = 2000
 """Rows in an `IN` list, or in a transaction that writes little for each."""
@@ -17,6 +18,11 @@ def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def among(values: Sequence[object]) -> RawSQL:
+    """One batch for an `__in` lookup, with none of the work that the ORM does for each value. Never an empty one."""
+    return RawSQL(", ".join(["%s"] * len(values)), values)
 
 
 def insert(model: type[Model], columns: str, rows: Sequence[tuple[Any, ...]]) -> None:
