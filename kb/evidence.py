@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
+from msgspec.structs import replace
 
 from kb import bulk
-from kb.models import Belief, Document, Event, Reliance
+from kb.models import Belief, Document, Event, Occurrence, Reliance
 from kb.store import corpus_store
 from learners.corpus import document
 from learners.outcome import Evidence
@@ -60,17 +61,28 @@ def read_documents(keys: Iterable[str]) -> dict[str, document.Document]:
 
 
 def _documents(keys: Iterable[str]) -> Iterator[tuple[str, document.Document]]:
+    """One that has no title is given its file's name, which learners never see."""
     by_shard: dict[str, list[str]] = defaultdict(list)
+    names: dict[str, str] = {}
     for batch in bulk.batches(set(keys)):
-        for key, shard in Document.objects.filter(key__in=batch, hidden=False).values_list("key", "shard"):
+        rows = list(Document.objects.filter(key__in=batch, hidden=False).values_list("key", "shard", "title"))
+        for key, shard, _ in rows:
             by_shard[shard].append(key)
+        untitled = Occurrence.objects.filter(document__in=[key for key, _, title in rows if not title], first=True)
+        for key, *place in untitled.values_list("document", "file__name", "own_id"):
+            names[key] = Occurrence.name_of(*place)
     for shard, wanted in by_shard.items():
-        try:
-            yield from corpus_store().read(shard, wanted).items()
-        except FileNotFoundError:  # It has been rewritten since its row was read, as during a long export.
-            for other in corpus_store().shards():
-                with suppress(FileNotFoundError):
-                    yield from corpus_store().read(other, wanted).items()
+        for key, found in _read(shard, wanted):
+            yield key, replace(found, title=names[key]) if key in names else found
+
+
+def _read(shard: str, keys: list[str]) -> Iterator[tuple[str, document.Document]]:
+    try:
+        yield from corpus_store().read(shard, keys).items()
+    except FileNotFoundError:  # It has been rewritten since its row was read, as during a long export.
+        for other in corpus_store().shards():
+            with suppress(FileNotFoundError):
+                yield from corpus_store().read(other, keys).items()
 
 
 def history(claim: Claim) -> QuerySet[Event]:

@@ -106,4 +106,9 @@ class Occurrence(models.Model):
         constraints = [models.UniqueConstraint(fields=["file", "position"], name="one_occurrence")]
 
     def __str__(self) -> str:
-        return f"{self.file} #{self.position}"
+        return self.document.title or self.name_of(self.file.name, self.own_id)
+
+    @staticmethod
+    def name_of(file: str, own_id: str) -> str:
+        """What to call a document that has no title: its file, without the folders, and its place in that."""
+        return ", ".join(filter(None, [file.rstrip("/").rpartition("/")[2], own_id]))

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from kb import exports
 from kb.browsing import documents
-from kb.models import HELD, File, Job, Occurrence, Predicate, Source, State, Status
+from kb.models import HELD, File, Job, Predicate, Source, State, Status
 from kb.sources import removal, uploads
 from kb.sources.web import visits
 from learners.errors import InputError
@@ -68,7 +68,7 @@ def file(request: Request, id: int) -> HttpResponse:
     if request.method == "POST":
         uploads.choose_text_field(found, request.POST.get("field", ""))
         return redirect("source", found.source_id)
-    occurrences = Occurrence.objects.filter(file=found, position__gt=Before(request.GET).chosen.get("after", -1))
+    occurrences = found.occurrences.filter(position__gt=Before(request.GET).chosen.get("after", -1))
     listed = list(occurrences.select_related("document").order_by("position")[: PAGE + 1])
     page = {"next": listed[PAGE - 1].position if len(listed) > PAGE else None}
     return render(request, "sources/file.html", {"file": found, "occurrences": listed[:PAGE], "page": page})

@@ -4,10 +4,9 @@ import tarfile
 from collections.abc import Iterator
 from typing import Self
 
-from learners.corpus.formats.catalogue import read_file
 from learners.corpus.formats.file import File
 from learners.corpus.formats.outcomes import Item, Skipped
-from learners.corpus.formats.zip import is_clutter
+from learners.corpus.formats.zip import is_clutter, read_member
 
 
 class _Member(tarfile.TarInfo):
@@ -28,11 +27,12 @@ class _Member(tarfile.TarInfo):
 def read(file: File) -> Iterator[Item]:
     with tarfile.open(fileobj=file.stream, mode="r|", tarinfo=_Member, errors="replace") as archive:
         for member in archive:
-            name = f"{file.name}/{member.name.removeprefix('./')}"
+            path = member.name.removeprefix("./")
+            name = f"{file.name}/{path}"
             if member.isdir() or is_clutter(member.name):
                 continue
             if member.isfile():
                 file.allowance.check(member.size)
-                yield from read_file(file.inner(name, archive.extractfile(member)))
+                yield from read_member(file.inner(name, archive.extractfile(member)), path)
             else:
                 yield Skipped(name, "It is a link or a device, not a regular file.")

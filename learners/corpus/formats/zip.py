@@ -3,6 +3,9 @@
 import zipfile
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from learners.corpus.document import Document
 from learners.corpus.formats import docx, workbook
 from learners.corpus.formats.catalogue import read_file
 from learners.corpus.formats.file import PASSWORD, File
@@ -36,6 +39,12 @@ def is_clutter(member: str) -> bool:
     return member.startswith("__MACOSX/") or member.rpartition("/")[2].startswith(("._", ".DS_Store"))
 
 
+def read_member(file: File, path: str) -> Iterator[Item]:
+    """A document that nothing else tells from the archive's others takes its path there as its id."""
+    for item in read_file(file):
+        yield replace(item, own_id=path) if isinstance(item, Document) and not (item.title or item.own_id) else item
+
+
 def _members(file: File, archive: zipfile.ZipFile) -> Iterator[Item]:
     for member in archive.infolist():
         if member.is_dir() or is_clutter(member.filename):
@@ -52,4 +61,4 @@ def _members(file: File, archive: zipfile.ZipFile) -> Iterator[Item]:
             yield Skipped(name, f"It cannot be unpacked: {error}.")
         else:
             with stream:
-                yield from read_file(file.inner(name, stream))
+                yield from read_member(file.inner(name, stream), member.filename)

@@ -1,5 +1,6 @@
 import json
 import os
+from zipfile import ZipFile
 
 import pytest
 
@@ -10,6 +11,7 @@ from kb.models import Belief, Document, File, Job, Occurrence, Shard, Source, St
 from kb.sources import compaction, indexing, reading, removal
 from kb.sources.adding import add_path
 from kb.sources.options import Options
+from kb.store import corpus_store
 from learners.corpus.document import Span
 from learners.outcome import Evidence
 from tests.corpus import do_jobs, texts
@@ -48,6 +50,17 @@ def test_each_file_gets_an_outcome_and_each_text_is_stored_once(tmp_path):
     assert not File.objects.filter(outcome="skipped", reason="")
     assert texts() == [OSLO, LIMA]
     assert Occurrence.objects.count() == 3
+
+
+def test_a_document_without_a_title_is_shown_under_its_files_name(tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "peru.txt").write_text(LIMA)
+    with ZipFile(tmp_path / "old.zip", "w") as archive:
+        archive.writestr("north/norway.txt", OSLO)
+    add(tmp_path)
+    shown = evidence.read_documents(Document.objects.values_list("key", flat=True))
+    assert {each.text: each.title for each in shown.values()} == {LIMA: "peru.txt", OSLO: "old.zip, north/norway.txt"}
+    assert {each.title for each in corpus_store().read(Shard.objects.get().name, shown).values()} == {""}
 
 
 def test_adding_the_same_files_again_changes_nothing(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 
 from learners.corpus.document import Document
 from learners.corpus.formats import json as json_format
+from learners.corpus.formats import xml
 
 RECORDS = [
     {"ID": "007", "Headline": "Lima", "story": 'Lima, a "big" city, is the capital of Peru.', "date": "2020-01-02"},
@@ -97,6 +98,33 @@ def test_a_sheet_without_prose_is_a_table(add, name):
 def test_marked_up_xml_is_one_document(add):
     markup = "<article><title>Peru</title><p>Lima is <i>big</i>&nbsp;now.</p><p>Cusco is old.</p></article>"
     assert add("a.xml", markup) == [Document("Peru\n\nLima is big now.\n\nCusco is old.", "Peru")]
+
+
+def test_xml_records_are_freed_as_they_are_read_and_need_not_be_alike(add, monkeypatch):
+    monkeypatch.setattr(xml, "MAX_WHOLE_BYTES", 200_000)
+    plain = "<d><title>A</title><text>It is one.</text></d>" * 9000
+    odd = "<d><text>It is <b>two</b>.</text></d><book><title>B</title><text>It is</text><text>three.</text></book>"
+    *first, two, three = add("a.xml", f"<all><about>News</about><list>{plain}{odd}</list></all>")
+    assert first == [Document("It is one.", "A")] * 9000
+    assert (two, three) == (Document("It is two."), Document("It is\n\nthree.", "B"))
+    assert "larger than the limit" in add("b.xml", f"<d><text>{'It is long. ' * 20_000}</text></d>")[0].reason
+
+
+def test_the_xml_record_that_closes_just_before_the_damage_is_read(add):
+    *documents, damage = add("a.xml", "<r><d><text>It is one.</text></d><d><text>It is two.</text></d><")
+    assert ([each.text for each in documents], "damaged" in damage.reason) == (["It is one.", "It is two."], True)
+
+
+def test_a_wikis_history_may_be_longer_than_the_limit(add, monkeypatch):
+    monkeypatch.setattr(xml, "MAX_WHOLE_BYTES", 100_000)
+    revision = "<revision><timestamp>{0}-01-01</timestamp><text>It is the year {0}.</text></revision>"
+    history = "".join(map(revision.format, [*range(1000, 5000), 9999, *range(5000, 6000)]))
+    [document] = add("a.xml", f"<mediawiki><page><title>Now</title>{history}</page></mediawiki>")
+    assert document == Document("It is the year 9999.", "Now", "9999-01-01")
+
+
+def test_empty_rows_far_down_a_sheet_are_not_reported(add):
+    assert add("a.csv", "title,text\n" + "A,It is one.\n" * 300 + "\n,\n ,  \n") == [Document("It is one.", "A")] * 300
 
 
 def test_xml_reads_no_other_file(add, tmp_path):
