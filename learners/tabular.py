@@ -12,7 +12,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, islice
+from itertools import chain, compress, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -30,6 +30,10 @@ MAX_TITLE_ROWS = 30  # How far down a header may stand.
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 csv.field_size_limit(MAX_BYTES)
+
+
+class NoHeaderError(InputError):
+    """The table lacks a column that was asked for, so it may be a table of another kind."""
 
 
 class Row(NamedTuple):
@@ -86,7 +90,7 @@ def read_table(
     if start is not None:
         return _by_heading(grid, start, wanted)
     if not headerless:
-        raise InputError(_no_header(grid, wanted))
+        raise NoHeaderError(_no_header(grid, wanted))
     return _by_position(grid, wanted)
 
 
@@ -100,7 +104,8 @@ def first_full_row(rows: Sequence[Sequence[str]]) -> int:
     counts = [sum(bool(cell.strip()) for cell in row) for row in rows[:SAMPLE_ROWS]]
     usual = Counter(count for count in reversed(counts) if count).most_common(1)
     needed = min(usual[0][0], max(2, usual[0][0] - 1)) if usual else 0
-    needed = max(needed, min(2, max(counts[:2], default=0)))
+    # However short most rows are, two full rows near the top are a header and its first row.
+    needed = max(needed, min(2, max([*counts[:2], *map(min, pairwise(counts[:8]))], default=0)))
     return next((at for at, count in enumerate(counts[:MAX_TITLE_ROWS]) if count >= needed), 0)
 
 

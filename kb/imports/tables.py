@@ -7,7 +7,7 @@ from kb.exports.cells import unescape
 from kb.imports import nell
 from kb.imports.records import Contents, Entry, Fact, mention, standing
 from learners.errors import InputError
-from learners.tabular import Sheet, heading_key, read_table
+from learners.tabular import NoHeaderError, Sheet, heading_key, read_table
 
 TRIPLE = ("subject", "predicate", "object")
 FACT_EXTRAS = ("subject", "object", "subject_id", "object_id", "status", "confidence", "verdict")
@@ -42,9 +42,10 @@ def read(content: bytes, name: str, predicates: Collection[str], *, category: st
         try:
             if contents := layout():
                 return contents
+        except NoHeaderError:
+            continue
         except InputError as error:
-            if "has no column called" not in str(error):
-                mistake = mistake or error
+            mistake = mistake or error
     if category:
         return _terms(read_table(content, ["name"], aliases={"name": [category]}, headerless=True, name=name), category)
     if contents := _examples(content, name, known):

@@ -20,6 +20,7 @@ NOT_FACTS = (*rdf.STANDARD.values(), "http://purl.org/dc/", "http://www.geneonto
 """Namespaces that describe a graph, and not the world."""
 THINGS = (f"{SKOS}Concept", f"{OWL}NamedIndividual", f"{OWL}Thing", f"{RDFS}Resource")
 """The types among those that a thing of the world can have."""
+_REIFIED = (f"{RDF}subject", f"{RDF}predicate", f"{RDF}object")
 
 
 def read(content: bytes, name: str, syntax: str) -> Contents:
@@ -55,13 +56,10 @@ def read(content: bytes, name: str, syntax: str) -> Contents:
     for triple, said, sure in rows.values():
         try:
             member = triple.predicate == TYPE
-            other = (
-                Mention()
-                if member
-                else _resource(triple.object, named)
-                if triple.language is None
-                else mention(triple.object)
-            )
+            if member:
+                other = Mention()
+            else:
+                other = _resource(triple.object, named) if triple.language is None else mention(triple.object)
             predicate = rdf.local_name(triple.object if member else triple.predicate)
             contents.facts.append(
                 Fact(triple.line, predicate, _resource(triple.subject, named), other, *standing(said, sure))
@@ -69,9 +67,6 @@ def read(content: bytes, name: str, syntax: str) -> Contents:
         except InputError as error:
             contents.problems.append((triple.line, str(error)))
     return contents
-
-
-_REIFIED = (f"{RDF}subject", f"{RDF}predicate", f"{RDF}object")
 
 
 def _named(contents: Contents, labels: dict[str, list[Triple]]) -> dict[str, Mention]:

@@ -1,6 +1,6 @@
 """Where text waits in the store on its way into a shard. It goes once it has been read, or its source is removed.
 
-uploads/ID/NAME  a file that came over the network
+uploads/ID/N     a file that came over the network
 downloads/FILE   a server's answer
 copies/TIME-ID   a ZIP of one `read` job's files from disk, for workers on other hosts
 parcels/NAME     the documents of one `index` job

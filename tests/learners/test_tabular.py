@@ -35,6 +35,11 @@ def test_every_column_is_read_when_none_is_named():
     assert read_table(b"Votes\n\na;b;c;\n1;;0;\n0;1;;\n").columns == {"a": ["1", "0"], "b": ["", "1"], "c": ["0", ""]}
 
 
+def test_a_title_is_passed_over_though_most_rows_are_as_short():
+    sheet = read_table(b"Examples\nBy Ana\ncity,country\nLima,Peru\nOslo,\nRome,\n")
+    assert sheet.columns == {"city": ["Lima", "Oslo", "Rome"], "country": ["Peru", "", ""]}
+
+
 @pytest.mark.parametrize("name", ['"Weird Al" Yankovic', '"Heroes"', '"open', '12" single', "Washington, D.C."])
 def test_a_raw_tsv_keeps_the_quotes_and_commas_in_names(name):
     data = f"{name}\tp\to\na\tb\tc\nd\te\tf\n".encode()

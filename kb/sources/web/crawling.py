@@ -102,7 +102,7 @@ class _Request:
         elif informed and not robots.allows(host.robots, self.url):
             with self._writing():
                 answers.missed(self.source, self.page, self._told("The site's robots.txt does not allow it."))
-        elif hosts.take_turn(host.origin):
+        elif hosts.take_turn(host):
             try:
                 (self._ask_for_page if informed else self._ask_for_rules)(host)
             except UnreachableError as error:

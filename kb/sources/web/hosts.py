@@ -22,11 +22,10 @@ def client() -> fetching.Client:
     return fetching.Client(f"{robots.TOKEN}/{_version()} ({about})", addresses.networks(settings.NELL_ALLOW_PRIVATE))
 
 
-def take_turn(origin: str) -> Host | None:
-    """The host, if it may be asked now and no other worker has got there first."""
-    host = Host.objects.get_or_create(origin=origin)[0]
+def take_turn(host: Host) -> bool:
+    """Whether the host may be asked now, and no other worker has got there first."""
     now = timezone.now()
-    return host if Host.objects.filter(origin=origin, ready__lte=now).update(ready=now + delay(host)) else None
+    return bool(Host.objects.filter(origin=host.origin, ready__lte=now).update(ready=now + delay(host)))
 
 
 def rest(host: Host, seconds: float = 0.0) -> None:

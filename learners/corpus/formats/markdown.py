@@ -12,7 +12,7 @@ from learners.corpus.formats.outcomes import Item
 
 # Indented text is prose as often as it is code, so it is kept.
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
-_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)\n([\w-]+ ?[:=].*?)\n\1\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)\s*\n([\w-]+ ?[:=].*?)\n\1[ \t]*\n", re.DOTALL)
 _FOOTNOTE_MARK = re.compile(r"(?m)^\[\^[\w-]+\]:|\[\^[\w-]+\]")
 
 

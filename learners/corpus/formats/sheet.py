@@ -16,6 +16,7 @@ from learners.tabular import first_full_row, heading_key
 Line = tuple[int, list[str]]
 
 TABLE_ROWS = 5000  # A longer table becomes several documents, each with the header.
+_FIGURE = re.compile(r"[-+]?[\d.,]+")
 _FENCE = "```"  # Around a table that was pasted from a chat or a README.
 
 
@@ -26,7 +27,7 @@ def read_sheet(file: File, lines: Iterable[Line], caption: str = "") -> Iterator
     if not rows:
         return iter(())
     named = (at for at, row in enumerate(rows[:5]) if any(heading_key(cell) in TEXT[:4] for cell in row))
-    start = next(named, first_full_row(rows))
+    start = next(named, _header_row(rows))
     caption = " ".join(filter(None, chain.from_iterable(rows[:start]))) if start else caption
     header = [cell.strip() for cell in rows[start]] if is_header(rows[start], rows[start + 1 :]) else []
     first = first[start + bool(header) :]
@@ -45,10 +46,18 @@ def is_header(row: list[str], below: list[list[str]]) -> bool:
         if heading_key(cell) in TEXT:
             return True
         recurs = any(other[at : at + 1] == [cell] and other != row for other in below)
-        figure = re.fullmatch(r"[-+]?[\d.,]+", cell) and not re.fullmatch(r"(19|20)\d\d", cell)
+        figure = _FIGURE.fullmatch(cell) and not re.fullmatch(r"(19|20)\d\d", cell)
         if cell and (recurs or figure or (is_sentence(cell) and not cell.endswith("?"))):
             return False
     return bool(below)
+
+
+def _header_row(rows: list[list[str]]) -> int:
+    """A row with gaps only groups the headings, if the next has a word at the top of a column of figures."""
+    start = first_full_row(rows)
+    columns = zip(*rows[start + 1 : start + 6], strict=False)
+    headed = any(top[:1].isalpha() and rest and all(map(_FIGURE.fullmatch, rest)) for top, *rest in columns)
+    return start + (headed and "" in rows[start][1:] and all(rows[start + 1]))
 
 
 def _is_filled(line: Line) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO
+from typing import IO, cast
 
 from learners.corpus.formats.file import File
 from learners.corpus.formats.outcomes import Item
@@ -13,4 +13,4 @@ from learners.tabular import workbook_sheets
 def read(file: File, stream: IO[bytes]) -> Iterator[Item]:
     for sheet in workbook_sheets(replace(file, stream=stream).whole(), "It"):
         named = replace(file, name=f"{file.name}, sheet {sheet.name}")
-        yield from read_sheet(named, zip(sheet.lines, sheet.rows, strict=True), sheet.name)
+        yield from read_sheet(named, zip(sheet.lines, cast(list[list[str]], sheet.rows), strict=True), sheet.name)

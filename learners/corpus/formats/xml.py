@@ -34,6 +34,7 @@ Path = tuple[str, ...]
 
 SAMPLE_ELEMENTS = 5000
 MAX_NESTING = 200
+LONGEST_ENTITY = 1 + max(map(len, html5))
 _PARAGRAPHS = frozenset({"p", "para", "paragraph", "li", "head", "h1", "h2", "h3", "title", "article-title"})
 _SECTIONS = frozenset({"p", "para", "paragraph", "sec", "section", "sect1", "div", "chapter", "ref"})
 _OWN = ""  # The tag of an element that is not the file's.
@@ -71,10 +72,10 @@ def growing_tree(file: File) -> Iterator[Element]:
     held = 0  # Characters read since an element was last freed.
     yield top
     try:
-        for number, block in enumerate(file.blocks(PIECE)):
+        for number, block in enumerate(_with_entities(file.blocks(PIECE))):
             if (held := held + len(block)) > MAX_WHOLE_BYTES:
                 raise InputError(TOO_LARGE)
-            parser.feed(_with_entities(block if number else block.lstrip()))
+            parser.feed(block if number else block.lstrip())
             before = _open_sizes(top)
             yield top
             held *= _open_sizes(top) == before
@@ -103,9 +104,19 @@ def local(tag: str) -> str:
     return tag.rpartition("}")[2]
 
 
-def _with_entities(block: str) -> str:
-    """HTML's entities, which exports use without declaring them."""
-    return _ENTITY.sub(lambda found: "".join(f"&#{ord(c)};" for c in html5.get(found[1], "")) or found[0], block)
+def _with_entities(blocks: Iterable[str]) -> Iterator[str]:
+    """HTML's entities, which exports use without declaring them. One may lie across two blocks."""
+    rest = ""
+    for block in blocks:
+        block = rest + block
+        cut = len(block) if (at := block.rfind("&", -LONGEST_ENTITY)) < 0 else at
+        yield _ENTITY.sub(_characters, block[:cut])
+        rest = block[cut:]
+    yield _ENTITY.sub(_characters, rest)
+
+
+def _characters(entity: re.Match[str]) -> str:
+    return "".join(f"&#{ord(character)};" for character in html5.get(entity[1], "")) or entity[0]
 
 
 def _open_sizes(element: Element) -> list[int]:

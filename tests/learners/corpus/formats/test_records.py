@@ -127,6 +127,18 @@ def test_empty_rows_far_down_a_sheet_are_not_reported(add):
     assert add("a.csv", "title,text\n" + "A,It is one.\n" * 300 + "\n,\n ,  \n") == [Document("It is one.", "A")] * 300
 
 
+def test_an_entity_may_lie_across_two_blocks(add, monkeypatch):
+    monkeypatch.setattr(xml, "PIECE", 50)
+    assert (
+        add("a.xml", f"<d><text>{'It is a caf&eacute;. ' * 60}</text></d>")[0].text == ("It is a café. " * 60).strip()
+    )
+
+
+def test_a_row_that_groups_the_headings_is_no_header(add):
+    [document] = add("a.csv", "Place,,Size\nCity,Country,People\nLima,Peru,9\nOslo,Norway,1\n")
+    assert document.tables[0].headers == ("City", "Country", "People")
+
+
 def test_xml_reads_no_other_file(add, tmp_path):
     (tmp_path / "other").write_text("Private words.")
     [skipped] = add("a.xml", f'<!DOCTYPE d [<!ENTITY e SYSTEM "{tmp_path}/other">]><d><text>&e;</text></d>')
