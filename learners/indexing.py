@@ -1,7 +1,6 @@
 """The way to a corpus's index: read the one that the store keeps, extend that by recent text, or build it afresh."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -30,9 +29,10 @@ def open_index(
     """`foresee` hears of the concepts' names as early as may be, so that others can work on them meanwhile."""
     documents = live_documents(store, shards, hidden)
     if index := _from_kept(store, documents, naming, report):
+        directory.update(index)
         if foresee:
             foresee(index.concepts.name)
-        return index
+        return _finished(index)
 
     kept.erase(store)
     report("Indexing the corpus")
@@ -50,7 +50,15 @@ def open_index(
     report("Counting contexts")
     kept.write(index, precedent, naming)
     # Much of what is kept serves only to extend it. Mapped from the store, that part takes no memory.
-    return _from_kept(store, documents, naming, report) or index
+    return _from_kept(store, documents, naming) or index
+
+
+def copy_of_index(store: Store, shards: Sequence[str], hidden: Collection[str], naming: Naming, origin: str) -> Index:
+    """The very index that another process has opened. Nothing is built or written."""
+    index = _from_kept(store, live_documents(store, shards, hidden), naming)
+    if not index or index.origin != origin:
+        raise FileNotFoundError(origin)
+    return _finished(index)
 
 
 def _likely_names(store: Store, shards: Sequence[str], hidden: Collection[str]) -> pl.Series:
@@ -62,7 +70,9 @@ def _likely_names(store: Store, shards: Sequence[str], hidden: Collection[str]) 
     return pl.concat([pl.Series(dtype=pl.String), *found])
 
 
-def _from_kept(store: Store, documents: pl.DataFrame, naming: Naming, report: Callable[[str], None]) -> Index | None:
+def _from_kept(
+    store: Store, documents: pl.DataFrame, naming: Naming, report: Callable[[str], None] = lambda step: None
+) -> Index | None:
     if not (found := kept.read(store, naming)):
         return None
     index, precedent = found
@@ -73,7 +83,11 @@ def _from_kept(store: Store, documents: pl.DataFrame, naming: Naming, report: Ca
     if len(recent):
         report("Indexing the new text")
         index = extend(index, precedent, load(store, recent, index.stream), naming)
-    directory.update(index)
+    return index
+
+
+def _finished(index: Index) -> Index:
     for view in kept.VIEWS:
         index.view(view)
-    return replace(index, earlier=None)  # Which lets go of the arrays that have been copied.
+    index.earlier = None  # Which lets go of the arrays that have been copied.
+    return index

@@ -1,7 +1,7 @@
 """One iteration: read, estimate the readers' accuracy, reason, decide jointly, and promote."""
 
 from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -16,56 +16,56 @@ from learners.corpus.index import Index
 from learners.corpus.store import Store
 from learners.discovery.proposal import Proposal
 from learners.discovery.propose import propose
-from learners.indexing import open_index
+from learners.indexing import copy_of_index, open_index
+from learners.integration import scoring
 from learners.integration.findings import findings
 from learners.integration.given import Given, take_given
 from learners.integration.joint import Field, infer, infer_with_rules
 from learners.integration.promotion import promote, threshold
-from learners.integration.reading import read_categories, read_relations, support_arguments
+from learners.integration.reading import Spread, read_categories, read_relations, support_arguments
+from learners.integration.scoring import Brief
 from learners.outcome import Outcome
 from learners.rules.reasoning import Reasoning, reason
+from learners.sharing import Hire
 from learners.snapshot import Snapshot
-from learners.views.meanings import ModelUnavailable, Orders, name_vectors
+from learners.views.meanings import ModelUnavailable, Orders, kept_name_vectors, name_vectors
 
 REPORTED = 0.9  # another system's surest claim is this probable
-
-Share = Callable[[Callable[[str], None]], AbstractContextManager[Callable[[list[str]], None]]]
-"""Given `report`, a block in which orders of names may be offered to other workers. They are filled when it ends."""
 
 
 class Learner:
     """Iterates over one corpus, whose index it keeps for as long as people name the same things."""
 
     def __init__(
-        self, store: Store, shards: Sequence[str], hidden: Collection[str] = (), share: Share | None = None
+        self, store: Store, shards: Sequence[str], hidden: Collection[str] = (), hire: Hire = lambda work: None
     ) -> None:
-        self.store, self._shards, self._hidden, self._share = store, shards, hidden, share
+        self.store, self._shards, self._hidden, self._hire = store, tuple(shards), frozenset(hidden), hire
+        self._helped: tuple[Brief, Given] | None = None
         self._indexed: tuple[Naming, Index] | None = None
         self._model_failure = ""
 
     @without_collection()
-    @threadpool_limits.wrap(
-        1
-    )  # Predicates are spread over the cores. Threads inside one sum would change its rounding.
+    @threadpool_limits.wrap(1)  # Predicates are spread over the cores. Threads inside a sum would change its rounding.
     def iterate(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Outcome:
-        index = self.index(snapshot, report)
-        without = snapshot.without | self._unavailable(index, snapshot, report)
-        given, coupled = take_given(index, snapshot), "coupling" not in without
+        index, asked = self.index(snapshot, report), snapshot.without
+        snapshot = self._feasible(index, snapshot, report)
+        given, coupled = take_given(index, snapshot), "coupling" not in snapshot.without
 
-        report("Reading categories")
-        reads = read_categories(given, snapshot, without)
-        claims = [_reported(given, snapshot), *((read.keys, read.probability) for read in reads)]
-        field = infer(given, claims, coupled=coupled)
+        with self._spreading(given, snapshot) as spread:
+            report("Reading categories")
+            reads = read_categories(given, snapshot, spread)
+            claims = [_reported(given, snapshot), *((read.keys, read.probability) for read in reads)]
+            field = infer(given, claims, coupled=coupled)
 
-        report("Reading relations")
-        relations = read_relations(given, snapshot, without, field.members)
+            report("Reading relations")
+            relations = read_relations(given, snapshot, spread, field.members)
         reads += relations
         claims += [(read.keys, read.probability) for read in relations]
         claims += [support_arguments(field, relations)] if coupled else []
         field = infer(given, claims, coupled=coupled)
 
         report("Reasoning")
-        reasoning = Reasoning((), {}) if "rules" in without else _reason(field, snapshot)
+        reasoning = Reasoning((), {}) if "rules" in snapshot.without else _reason(field, snapshot)
         field = infer_with_rules(field, reasoning.conclusions)
 
         report("Deciding")
@@ -81,7 +81,7 @@ class Learner:
             ),
             rules=reasoning.rules,
             unmentioned=given.unmentioned,
-            notes=(f"{self._model_failure}, so NELL learns without it.",) if without != snapshot.without else (),
+            notes=(f"{self._model_failure}, so NELL learns without it.",) if snapshot.without != asked else (),
         )
 
     @without_collection()
@@ -90,22 +90,37 @@ class Learner:
         self, snapshot: Snapshot, settled: Sequence[Proposal] = (), report: Callable[[str], None] = lambda step: None
     ) -> list[Proposal]:
         index = self.index(snapshot, report)
-        without = snapshot.without | self._unavailable(index, snapshot, report)
-        return propose(index, replace(snapshot, without=without), settled, report)
+        return propose(index, self._feasible(index, snapshot, report), settled, report)
 
     @without_collection()
     @threadpool_limits.wrap(1)
     def index(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Index:
-        naming = Naming.of(snapshot)
+        self._helped, naming = None, Naming.of(snapshot)
         if self._indexed is None or self._indexed[0] != naming:
             self._indexed = None
-            with ExitStack() as sharing:
-                foresee = None
-                if self._share and "names" not in snapshot.without:
-                    foresee = partial(self._order, Orders(self.store, sharing.enter_context(self._share(report))))
-                index = open_index(self.store, self._shards, self._hidden, naming, foresee, report)
+            crew = None if "names" in snapshot.without else self._hire("embed")
+            orders = Orders(self.store, crew) if crew else None
+            foresee = partial(self._order, orders) if orders else None
+            index = open_index(self.store, self._shards, self._hidden, naming, foresee, report)
+            if orders:
+                orders.finish(report)
             self._indexed = naming, index
         return self._indexed[1]
+
+    @without_collection()
+    @threadpool_limits.wrap(1)
+    def help(self, brief: Brief, order: str) -> None:
+        """Fill an order of another worker's iteration. What it needs may be gone: then a FileNotFoundError."""
+        if self._helped is None or self._helped[0] is not brief:
+            self._helped, naming = None, Naming.of(brief.snapshot)
+            if self._indexed is None or (self._indexed[0], self._indexed[1].origin) != (naming, brief.origin):
+                self._indexed = None
+                self._indexed = naming, copy_of_index(self.store, self._shards, self._hidden, naming, brief.origin)
+            index = self._indexed[1]
+            if "names" not in brief.snapshot.without and name_vectors not in index.views:
+                index.views[name_vectors] = kept_name_vectors(index)
+            self._helped = brief, take_given(index, brief.snapshot)
+        scoring.fill(self._helped[1], brief.snapshot, order)
 
     def mentions(self, snapshot: Snapshot) -> dict[str, int]:
         """How often the corpus mentions each term that it mentions at all, by id."""
@@ -120,14 +135,21 @@ class Learner:
         except ModelUnavailable as error:
             self._model_failure = str(error)
 
-    def _unavailable(self, index: Index, snapshot: Snapshot, report: Callable[[str], None]) -> set[str]:
+    def _spreading(self, given: Given, snapshot: Snapshot) -> AbstractContextManager[Spread]:
+        """Others can help only with an index that the store keeps. Any other is small."""
+        if (origin := given.roster.index.origin) and (crew := self._hire("score")):
+            return scoring.with_help(given, Brief(self._shards, self._hidden, origin, snapshot), crew)
+        return nullcontext(scoring.alone(given, snapshot))
+
+    def _feasible(self, index: Index, snapshot: Snapshot, report: Callable[[str], None]) -> Snapshot:
+        """Without the embedding model, if that cannot be had."""
         if "names" not in snapshot.without and not self._model_failure:
             report("Embedding names")
             try:
                 index.view(name_vectors)
             except ModelUnavailable as error:
                 self._model_failure = str(error)
-        return {"names"} if self._model_failure else set()
+        return replace(snapshot, without=snapshot.without | {"names"}) if self._model_failure else snapshot
 
 
 def _reported(given: Given, snapshot: Snapshot) -> tuple[Array, Array]:

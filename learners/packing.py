@@ -5,6 +5,7 @@ last the place of the record. The types are the reader's to give, so nothing in 
 """
 
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -19,7 +20,10 @@ ALIGNMENT = 64
 Record = TypeVar("Record")
 
 
-def pack(record: object, file: BinaryIO) -> None:
+def pack(record: object, file: BinaryIO, common: Sequence[object] = ()) -> None:
+    """`common` are things that the reader has too. They are written as their numbers."""
+    known: dict[int, object] = {id(each): number for number, each in enumerate(common)}
+
     def place(values: Array) -> tuple[int, str, tuple[int, ...]]:
         file.write(bytes(-file.tell() % ALIGNMENT))
         start = file.tell()
@@ -27,25 +31,32 @@ def pack(record: object, file: BinaryIO) -> None:
         return start, values.dtype.str, values.shape
 
     def encode(value: Any) -> object:
+        if isinstance(value, np.generic):
+            return value.item()
         if sparse.issparse(value):
             return [place(part) for part in (value.data, value.indices, value.indptr)], value.shape
         if isinstance(value, pl.Series | pl.DataFrame):
             # The newer layout of strings may carry along the bytes of rows that were filtered out.
             table = pl.DataFrame(value).write_ipc(None, compat_level=pl.CompatLevel.oldest())
             return place(np.frombuffer(table.getbuffer(), np.uint8))
-        return place(value)
+        if id(value) not in known:
+            known[id(value)] = place(value)
+        return known[id(value)]
 
     content = msgspec.msgpack.encode(record, enc_hook=encode)
     file.write(content + file.tell().to_bytes(8, "little"))
 
 
-def unpack(path: Path, kind: type[Record]) -> Record:
+def unpack(source: Path | bytes, kind: type[Record], common: Sequence[object] = ()) -> Record:
     """The record outlives its file. Only the parts that are used take memory, which processes on one host share."""
+    whole = np.asarray(np.memmap(source, mode="r")) if isinstance(source, Path) else np.frombuffer(source, np.uint8)
 
     def array(start: int, dtype: str, shape: list[int]) -> Array:
-        return np.asarray(np.memmap(file, dtype, "r", start, tuple(shape))) if all(shape) else np.empty(shape, dtype)
+        return np.ndarray(shape, dtype, whole.data, start)
 
     def decode(wanted: type, value: Any) -> object:
+        if isinstance(value, int):
+            return common[value]
         if wanted is Matrix:
             return Matrix(tuple(array(*part) for part in value[0]), shape=tuple(value[1]))
         if wanted in (pl.Series, pl.DataFrame):
@@ -53,7 +64,4 @@ def unpack(path: Path, kind: type[Record]) -> Record:
             return table.to_series() if wanted is pl.Series else table
         return array(*value)
 
-    with path.open("rb") as file:
-        file.seek(-8, io.SEEK_END)
-        file.seek(int.from_bytes(file.read(), "little"))
-        return msgspec.msgpack.decode(file.read()[:-8], type=kind, dec_hook=decode)
+    return msgspec.msgpack.decode(whole[int.from_bytes(whole[-8:], "little") : -8].data, type=kind, dec_hook=decode)

@@ -25,7 +25,8 @@ KINDS = {
     "read": Kind("kb.sources.reading.read", "kb.sources.reading.give_up", patience=180),
     "index": Kind("kb.sources.indexing.index", "kb.sources.indexing.give_up", patience=1800),
     "compact": Kind("kb.sources.compaction.compact", patience=1800),
-    "embed": Kind("kb.learning.embedding.embed", patience=600),
+    "embed": Kind("kb.learning.crew.embed", patience=600),
+    "score": Kind("kb.learning.iteration.score", lane="learning"),
     "iterate": Kind("kb.learning.iteration.iterate", "kb.learning.runs.fail", lane="learning"),
     "propose": Kind("kb.proposals.proposing.propose", "kb.proposals.rounds.fail", lane="learning"),
 }

@@ -8,7 +8,7 @@ import os
 import secrets
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -42,11 +42,11 @@ def claim(id: int) -> Job | None:
     return Job.objects.filter(pk=id, holder=holder).first()
 
 
-def sequel(job: Job) -> int | None:
-    """A new job of the same kind, due or not, unless another has waited longer."""
-    pending = Job.objects.filter(status=Job.Status.PENDING)
-    first = (pending.ready() | pending.filter(kind=job.kind)).order_by("pk").first()
-    return first.pk if first and first.kind == job.kind and not first.holder else None
+def next_in_line(kinds: Collection[str], named: int | None = None, sequel: str = "") -> Job | None:
+    """The `named` job if it is pending, or else the oldest that is. A new one of the kind `sequel` need not be due."""
+    pending = Job.objects.filter(status=Job.Status.PENDING, kind__in=kinds).only("kind").order_by("pk")
+    waiting = pending.ready() | pending.filter(kind=sequel, holder="")
+    return (named and waiting.filter(pk=named).first()) or waiting.first()
 
 
 def renew(job: Job) -> None:

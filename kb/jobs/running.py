@@ -1,10 +1,10 @@
-"""Running one job: claim it, watch the child that does the work, and record how it ended."""
+"""Running jobs: claim one, watch the child that does the work, and record how it ended."""
 
 import logging
 import threading
 import time
 from collections import defaultdict
-from contextlib import nullcontext
+from collections.abc import Collection
 
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -30,22 +30,30 @@ logger = logging.getLogger(__name__)
 class Runner:
     """Keeps children between jobs, since each takes a second or two to start."""
 
-    def __init__(self) -> None:
+    def __init__(self, kinds: Collection[str]) -> None:
         self.stopping = threading.Event()
-        self._lock = threading.Lock()
-        self._turns = {kind.lane: threading.Lock() for kind in KINDS.values() if kind.lane}
+        self._kinds = kinds
+        self._lock, self._claiming = threading.Lock(), threading.Lock()
+        self._busy_lanes: set[str] = set()
         self._idle: dict[str, list[tuple[Child, float]]] = defaultdict(list)
         self._dropped: list[Job] = []
 
     def run(self, id: int | None) -> None:
-        """The job, and any that follow it in its lane, whose child has in memory what they need."""
-        while id and not self.stopping.is_set() and (job := leases.claim(id)):
+        """Do the job, and then others until none is left for this worker, without waiting for their messages."""
+        sequel = ""
+        while not self.stopping.is_set() and (job := self._claim(id, sequel)):
+            kind = KINDS[job.kind]
             try:
-                self._attempt(job, KINDS[job.kind])
+                if job.attempts > MOST_ATTEMPTS:
+                    _give_up(job, kind, f"{job.error}, {MOST_ATTEMPTS} times")
+                else:
+                    self._run_in_child(job, kind)
             except Exception:
                 self._dropped.append(job)
                 raise
-            id = leases.sequel(job) if KINDS[job.kind].lane else None
+            finally:
+                self._busy_lanes.discard(kind.lane)
+            id, sequel = None, job.kind if kind.lane else ""
 
     def hand_back_dropped(self) -> None:
         """Those whose end could not be recorded, which would otherwise wait for their leases to run out."""
@@ -53,13 +61,16 @@ class Runner:
             leases.hand_back(self._dropped[0])
             del self._dropped[0]
 
-    def _attempt(self, job: Job, kind: Kind) -> None:
-        if job.attempts > MOST_ATTEMPTS:
-            _give_up(job, kind, f"{job.error}, {MOST_ATTEMPTS} times")
-            return
-        # An iteration queues the next before its child is free. A second child would build the index all over again.
-        with self._turns[kind.lane] if kind.lane else nullcontext():
-            self._run_in_child(job, kind)
+    def _claim(self, id: int | None, sequel: str) -> Job | None:
+        """None of a lane that is busy here, since a second child would need the lane's memory all over again."""
+        with self._claiming:
+            kinds = [kind for kind in self._kinds if KINDS[kind].lane not in self._busy_lanes]
+            while first := leases.next_in_line(kinds, id, sequel):
+                if job := leases.claim(first.pk):
+                    if lane := KINDS[job.kind].lane:
+                        self._busy_lanes.add(lane)
+                    return job
+        return None
 
     def _run_in_child(self, job: Job, kind: Kind) -> None:
         child, began = self._take(kind.lane), time.monotonic()

@@ -30,6 +30,8 @@ from kb.models import Job
 BUSY_TICK = 0.1
 IDLE_TICK = 1.0
 """Seconds between sweeps, while there are jobs and while there are none."""
+ALERT = 3.0
+"""Seconds after the start, or after the last job, in which more jobs are likely."""
 RESEND = 10.0
 """Seconds after which a message to a job that is still pending is taken to be lost."""
 MOST_SENT = 500
@@ -46,7 +48,7 @@ class Dispatcher:
 
     def __init__(self, kinds: Collection[str] = KINDS, chores: Sequence[Callable[[], None]] = ()) -> None:
         self._kinds, self._chores = list(kinds), chores
-        self._runner = Runner()
+        self._runner = Runner(self._kinds)
         self._wake = threading.Event()
         self._sent: dict[tuple[int, str], float] = {}
         self._running: list[int] = []
@@ -109,7 +111,7 @@ class Dispatcher:
         try:
             self._runner.run(id)
         except DatabaseError as error:
-            logger.warning("Job %s will be tried again: %s", id, str(error).strip())
+            logger.warning("A job will be tried again: %s", str(error).strip())
             outages.note(error)
         finally:
             connection.close()
@@ -119,14 +121,14 @@ class Dispatcher:
                 self._quiet.notify_all()
 
     def _sweep_forever(self) -> None:
-        waiting = False
+        waiting, busy = False, time.monotonic()
         while not self._runner.stopping.is_set():
             self._wake.clear()
-            busy = False
             try:
                 for chore in self._chores:
                     chore()
-                busy = self._sweep()
+                if self._sweep():
+                    busy = time.monotonic()
                 waiting = False
             except (DatabaseError, BrokerError, RedisError) as error:
                 if not waiting:
@@ -137,7 +139,7 @@ class Dispatcher:
             except Exception:
                 logger.exception("The sweep failed")
             self._runner.retire_children()
-            self._wake.wait(BUSY_TICK if busy else IDLE_TICK)
+            self._wake.wait(BUSY_TICK if time.monotonic() - busy < ALERT else IDLE_TICK)
         connection.close()
 
     def _sweep(self) -> bool:

@@ -1,14 +1,20 @@
-"""The `iterate` job: take a snapshot, let the learners work, and publish what they found."""
+"""The `iterate` job: take a snapshot, let the learners work, and publish what they found.
+
+Idle workers help with it: by `embed` jobs while it builds the index, and by `score` jobs while it reads.
+"""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 
 from kb.imports import vocabulary
 from kb.jobs import leases
-from kb.learning import embedding, runs, snapshots
+from kb.learning import crew, runs, snapshots
 from kb.learning.publishing import OutdatedError, publish
 from kb.models import Change, Job, Run, Shard, State
 from kb.sources import compaction
 from kb.store import corpus_store
+from learners.integration import scoring
 from learners.iteration import Learner
 
 _learners: dict[tuple[tuple[str, ...], frozenset[str]], Learner] = {}
@@ -38,15 +44,32 @@ def iterate(job: Job, report: Callable[[str], None]) -> None:
             runs.advance(state, run, job.arguments["published"])
 
 
+def score(job: Job, report: Callable[[str], None]) -> None:
+    """What cannot be done here is done by the iteration itself."""
+    order = job.arguments["order"]
+    with suppress(FileNotFoundError):
+        brief = _brief(scoring.brief_name(order))
+        _learner(brief.shards, brief.hidden).help(brief, order)
+
+
 def learner_for(inputs: snapshots.Inputs, report: Callable[[str], None]) -> Learner:
-    corpus = inputs.shards, inputs.hidden
-    if corpus not in _learners:
-        _learners.clear()
-        _learners[corpus] = Learner(corpus_store(), *corpus, share=embedding.shared)
+    learner = _learner(inputs.shards, inputs.hidden)
     try:
-        _learners[corpus].index(inputs.snapshot, report)
+        learner.index(inputs.snapshot, report)
     finally:
         # Text that was removed since the snapshot may have been compacted before its words were kept.
         if Change.objects.filter(kind=Change.Kind.CORPUS, sequence__gt=inputs.sequence).exists():
             compaction.erase_outdated_index()
-    return _learners[corpus]
+    return learner
+
+
+def _learner(shards: tuple[str, ...], hidden: frozenset[str]) -> Learner:
+    if (shards, hidden) not in _learners:
+        _learners.clear()
+        _learners[shards, hidden] = Learner(corpus_store(), shards, hidden, crew.hire)
+    return _learners[shards, hidden]
+
+
+@lru_cache(1)
+def _brief(name: str) -> scoring.Brief:
+    return scoring.read_brief(corpus_store(), name)

@@ -1,7 +1,6 @@
 """The corpus as the readers see it: concepts, their mentions, and the views that readers derive from them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -20,19 +19,29 @@ View = TypeVar("View")
 _BUILDING = RLock()
 
 
-@dataclass(frozen=True, eq=False)
 class Index:
-    store: Store
-    stream: Stream
-    concepts: Catalogue
-    mentions: Mentions
-    chunks: Chunks
-    definitions: Definitions
-    topic: Array
-    """The concept that each document is about, or -1."""
-    earlier: "Index | None" = None
-    """While this one is being made, the index that it extends. Its tokens, mentions and concepts come first."""
-    views: dict[object, Any] = field(default_factory=dict)
+    """It is no dataclass, so that a record which refers to it can be packed without it."""
+
+    def __init__(
+        self,
+        store: Store,
+        stream: Stream,
+        concepts: Catalogue,
+        mentions: Mentions,
+        chunks: Chunks,
+        definitions: Definitions,
+        topic: Array,
+        earlier: "Index | None" = None,
+    ) -> None:
+        self.store, self.stream, self.concepts, self.mentions = store, stream, concepts, mentions
+        self.chunks, self.definitions = chunks, definitions
+        self.topic = topic
+        """The concept that each document is about, or -1."""
+        self.earlier = earlier
+        """While this one is being made, the index that it extends. Its tokens, mentions and concepts come first."""
+        self.origin: str = earlier.origin if earlier else ""
+        """The file of the store that it was mapped from, or extends, if any."""
+        self.views: dict[object, Any] = {}
 
     def __len__(self) -> int:
         return len(self.concepts)

@@ -29,6 +29,8 @@ from learners.views.contexts import Contexts, contexts
 from learners.views.embeddings import Embedding, topics, usage
 
 FOLDER = "index"
+ORDERS = f"{FOLDER}/orders/"
+"""Where workers pass each other what they make of the index, while an iteration lasts."""
 _ARRAYS, _LIST = ".arrays", ".parquet"
 _SOURCES = ("arrays.py", "packing.py", "corpus/*.py", "concepts/*.py", "views/contexts.py", "views/embeddings.py")
 
@@ -66,14 +68,15 @@ def read(store: Store, naming: Naming) -> tuple[Index, Precedent] | None:
     for name in store.files.names(FOLDER):
         if name.startswith(prefix) and name.endswith(_ARRAYS):
             with suppress(FileNotFoundError), store.files.fetched(name) as path:
-                return _restored(store, unpack(path, _Record))
+                return _restored(store, name, unpack(path, _Record))
     return None
 
 
 def erase_unless_within(store: Store, live: Callable[[], Iterable[str]]) -> None:
     """Erase what is kept if it has any but the `live` documents, or if there is no telling which it has."""
+    store.files.delete(store.files.names(ORDERS))
     try:
-        names = {name.partition(".")[0] for name in store.files.names(FOLDER)}
+        names = {name.partition(".")[0] for name in store.files.names(FOLDER) if not name.startswith(ORDERS)}
         keys = {key for name in names for key in store.files.read_table(name + _LIST)["key"]}
         if not keys or not keys.difference(live()):
             return
@@ -86,9 +89,10 @@ def erase(store: Store) -> None:
     store.files.delete(store.files.names(FOLDER))
 
 
-def _restored(store: Store, kept: _Record) -> tuple[Index, Precedent]:
-    chunks, views = Chunks(kept.stream, *kept.chunks), dict[object, object](zip(VIEWS, kept.views, strict=True))
-    index = Index(store, kept.stream, kept.concepts, kept.mentions, chunks, kept.definitions, kept.topic, views=views)
+def _restored(store: Store, name: str, kept: _Record) -> tuple[Index, Precedent]:
+    chunks = Chunks(kept.stream, *kept.chunks)
+    index = Index(store, kept.stream, kept.concepts, kept.mentions, chunks, kept.definitions, kept.topic)
+    index.origin, index.views = name, dict(zip(VIEWS, kept.views, strict=True))
     return index, kept.precedent
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.special import expit, logit
 
 from learners.arrays import Array, find, rank_within
-from learners.cores import across_cores
 from learners.integration.calibration.categories import category_odds, judge_category
 from learners.integration.calibration.judgement import Judgement
 from learners.integration.calibration.relations import judge_relation, relation_odds
@@ -19,7 +20,7 @@ from learners.integration.lessons import category_lessons, relation_lesson
 from learners.integration.weighing import Panel, Taught, convene, with_accuracy
 from learners.ontology import Relation
 from learners.parts import CATEGORY_READERS, RELATION_READERS
-from learners.readers.base import RelationLesson
+from learners.readers.base import CategoryLesson, RelationLesson
 from learners.snapshot import Snapshot
 from learners.views.occasions import find_occasions
 from learners.views.rows import find_rows
@@ -29,6 +30,11 @@ LIKELY = 0.2
 PLAIN = 0.85  # the probability of a pair, granted its arguments' categories, at which it speaks for those
 ARGUMENT_LIFT = 0.6  # the most log-odds that such pairs add
 ARGUMENT = 0.15  # a concept this likely to be of a category may stand in its relations; uncoupled, any candidate may
+
+Piece = TypeVar("Piece")
+Work = Callable[[Given, Snapshot, Piece], list[Panel[Taught]]]
+Spread = Callable[[Work[Any, Any], Iterable[Any]], list[list[Panel[Any]]]]
+"""Does a work on each of some pieces, in this process or in others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,41 +53,48 @@ class Read:
         return self.judgement.probability[self.rows]
 
 
-def read_categories(given: Given, snapshot: Snapshot, without: frozenset[str]) -> list[Read]:
-    names = [name for name in CATEGORY_READERS if name not in without]
-    concepts = given.roster.index.concepts
-    nouns = concepts.name.str.to_lowercase().is_in(
+class Between(NamedTuple):
+    """Relations between the same categories, which share their occasions."""
+
+    relations: tuple[Relation, ...]
+    chances: tuple[Array, Array]
+    """Each concept's probability of being of the domain, and of the range."""
+
+
+def read_categories(given: Given, snapshot: Snapshot, spread: Spread) -> list[Read]:
+    nouns = given.roster.index.concepts.name.str.to_lowercase().is_in(
         [noun.lower() for category in snapshot.ontology.categories for noun in category.nouns]
     )
-    read = partial(convene, names=names, last="definitions", odds=category_odds, coupled="coupling" not in without)
-    panels = across_cores(read, category_lessons(given, snapshot, without))
+    panels = [*chain(*spread(score_category, category_lessons(given, snapshot, snapshot.without)))]
     judge = partial(judge_category, nouns=np.flatnonzero(nouns.to_numpy()))
     return _judged(given, (category.name for category in snapshot.ontology.categories), panels, judge)
 
 
-def read_relations(
-    given: Given, snapshot: Snapshot, without: frozenset[str], members: Callable[[str], Array]
-) -> list[Read]:
+def score_category(given: Given, snapshot: Snapshot, piece: CategoryLesson) -> list[Panel[CategoryLesson]]:
+    names = [name for name in CATEGORY_READERS if name not in snapshot.without]
+    return [convene(piece, names, "definitions", category_odds, "coupling" not in snapshot.without)]
+
+
+def read_relations(given: Given, snapshot: Snapshot, spread: Spread, members: Callable[[str], Array]) -> list[Read]:
     """`members` gives each concept's probability of being of a category."""
-    names, index = [name for name in RELATION_READERS if name not in without], given.roster.index
-    coupled = "coupling" not in without
     alike: dict[tuple[str, str, bool], list[Relation]] = {}
     for relation in snapshot.ontology.relations:
         alike.setdefault((relation.domain, relation.range, relation.symmetric), []).append(relation)
-
-    def read(relations: list[Relation]) -> list[Panel[RelationLesson]]:
-        """Relations between the same categories share their occasions."""
-        chances = members(relations[0].domain), members(relations[0].range)
-        subjects, objects = (
-            np.where(chance >= ARGUMENT, chance, 0) if coupled else np.sign(chance) for chance in chances
-        )
-        occasions = find_occasions(index, subjects, objects, symmetric=relations[0].symmetric)
-        rows = find_rows(index, subjects, objects)
-        lessons = (relation_lesson(given, snapshot, each, occasions, rows, (subjects, objects)) for each in relations)
-        return [convene(lesson, names, "phrase", relation_odds, coupled) for lesson in lessons]
-
-    panels = [panel for group in across_cores(read, alike.values()) for panel in group]
+    pieces = (Between(tuple(each), (members(domain), members(range_))) for (domain, range_, _), each in alike.items())
+    panels = [*chain(*spread(score_relations, pieces))]
     return _judged(given, (panel.lesson.relation.name for panel in panels), panels, judge_relation)
+
+
+def score_relations(given: Given, snapshot: Snapshot, piece: Between) -> list[Panel[RelationLesson]]:
+    names, index = [name for name in RELATION_READERS if name not in snapshot.without], given.roster.index
+    coupled = "coupling" not in snapshot.without
+    subjects, objects = (
+        np.where(chance >= ARGUMENT, chance, 0) if coupled else np.sign(chance) for chance in piece.chances
+    )
+    occasions = find_occasions(index, subjects, objects, symmetric=piece.relations[0].symmetric)
+    rows = find_rows(index, subjects, objects)
+    lessons = (relation_lesson(given, snapshot, each, occasions, rows, (subjects, objects)) for each in piece.relations)
+    return [convene(lesson, names, "phrase", relation_odds, coupled) for lesson in lessons]
 
 
 def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array]:

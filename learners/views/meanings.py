@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, blocks, find, unit_rows
+from learners.arrays import Array, blocks, encode, find, unit_rows
 from learners.cores import across_cores
 from learners.corpus.index import Index
 from learners.corpus.store import Store
 from learners.packing import pack, unpack
+from learners.sharing import Crew
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -46,7 +47,18 @@ class _Slice(NamedTuple):
 
 def name_vectors(index: Index) -> Array:
     """Each concept's vector, along the directions in which this corpus's names differ most."""
-    vectors = embed(index.store, index.concepts.name)
+    return _reduced(embed(index.store, index.concepts.name))
+
+
+def kept_name_vectors(index: Index) -> Array:
+    """The same, for a worker that only helps, and so must leave the store's vectors as they are."""
+    asked, slices = index.concepts.name.str.to_lowercase(), _kept(index.store)
+    if _lacking(asked, [each.texts for each in slices]):
+        raise FileNotFoundError(FOLDER)
+    return _reduced(_gathered(asked, slices))
+
+
+def _reduced(vectors: Array) -> Array:
     sample = vectors[:: 1 + len(vectors) // 50_000] / np.float32(_SCALE)
     middle = sample.sum(axis=0) / max(len(sample), 1)
     directions = np.linalg.eigh((sample - middle).T @ (sample - middle))[1][:, -KEPT:]
@@ -63,22 +75,28 @@ def embed(store: Store, texts: pl.Series) -> Array:
         _model()
         slices += across_cores(partial(_make, store), lacking)
     names = asked.unique(maintain_order=True)
-    hashes, vectors = names.hash().to_numpy(), np.empty((len(names), DIMENSIONS), np.int8)
+    if sum(len(each.texts) for each in slices) > len(names) or len(slices) > MOST_FILES:
+        slices = [_Slice(names, _gathered(names, slices))]
+        merged = _keep(store, slices[0])
+        store.files.delete(name for name in store.files.names(FOLDER) if name != merged)
+    store.files.delete(_files(store, _ORDER))
+    return _gathered(asked, slices)
+
+
+def _gathered(asked: pl.Series, slices: list[_Slice]) -> Array:
+    hashes, name = encode(asked.hash().to_numpy())
+    vectors = np.empty((len(hashes), DIMENSIONS), np.int8)
     for known, part in slices:
         row = find(hashes, known.hash().to_numpy())
         vectors[row[row >= 0]] = part[row >= 0]
-    if sum(len(each.texts) for each in slices) > len(names) or len(slices) > MOST_FILES:
-        merged = _keep(store, _Slice(names, vectors))
-        store.files.delete(name for name in store.files.names(FOLDER) if name != merged)
-    store.files.delete(_files(store, _ORDER))
-    return vectors[find(hashes, asked.hash().to_numpy())]
+    return vectors[name]
 
 
 class Orders:
     """Slices that `embed` would have to make, put in the store for any process to `fill` before it comes to that."""
 
-    def __init__(self, store: Store, offer: Callable[[list[str]], None]) -> None:
-        self._store, self._offer = store, offer
+    def __init__(self, store: Store, crew: Crew) -> None:
+        self._store, self._crew = store, crew
         self._offered: set[str] = set()
 
     def place(self, texts: pl.Series) -> None:
@@ -94,7 +112,13 @@ class Orders:
             for name, each in new.items():
                 files.write_table(name, each.to_frame("text"))
             self._offered.update(names)
-            self._offer(names)
+            for name in names:
+                self._crew.offer(name)
+
+    def finish(self, report: Callable[[str], None]) -> None:
+        for order in self._crew.take_back():
+            report(f"Embedding names, {1 - (self._crew.unclaimed() + 1) / len(self._offered):.0%}")
+            fill(self._store, order)
 
 
 def fill(store: Store, order: str) -> None:

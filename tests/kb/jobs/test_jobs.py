@@ -14,12 +14,12 @@ from tests.knowledge import eventually, load
 
 
 def test_a_worker_goes_on_to_the_next_iteration_before_others_may_unless_a_job_has_waited_longer(db):
-    done, waiting = Job(kind="iterate"), Job.objects.create(kind="read")
+    waiting = Job.objects.create(kind="read")
     following = Job.objects.create(kind="iterate", due=timezone.now() + timedelta(minutes=1))
-    assert leases.sequel(done) is None
+    assert leases.next_in_line(KINDS, sequel="iterate") == waiting
     leases.claim(waiting.pk)
-    assert leases.sequel(done) == following.pk
-    assert not Job.objects.ready().filter(kind="iterate").exists()
+    assert leases.next_in_line(KINDS, sequel="iterate") == following
+    assert leases.next_in_line(KINDS, following.pk) is None
 
 
 def test_a_job_delivered_twice_is_claimed_once(db):

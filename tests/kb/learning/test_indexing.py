@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from kb.jobs import leases
-from kb.learning import embedding, snapshots
+from kb.learning import crew, snapshots
 from kb.learning.iteration import learner_for
 from kb.models import Job
 from kb.sources import removal
@@ -80,13 +80,19 @@ def model(monkeypatch):
     return asked
 
 
+def order(names):
+    orders = meanings.Orders(corpus_store(), crew.Crew("embed"))
+    orders.place(names)
+    return orders
+
+
 def test_names_get_the_same_vectors_whoever_embeds_them_and_each_only_once(db, model, tmp_path):
     store = corpus_store()
-    with embedding.shared(lambda step: None) as offer:
-        meanings.Orders(store, offer).place(NAMES)
-        job = leases.claim(Job.objects.earliest("pk").pk)
-        embedding.embed(job, lambda step: None)
-        leases.finish(job)
+    orders = order(NAMES)
+    job = leases.claim(Job.objects.earliest("pk").pk)
+    crew.embed(job, lambda step: None)
+    leases.finish(job)
+    orders.finish(lambda step: None)
     assert not Job.objects.open().exists()
     vectors = meanings.embed(store, NAMES)
     assert model == [10, 10, 5]
@@ -96,18 +102,17 @@ def test_names_get_the_same_vectors_whoever_embeds_them_and_each_only_once(db, m
 
 def test_a_slice_whose_job_failed_is_embedded_by_the_iteration(db, model, tmp_path):
     store = corpus_store()
-    with embedding.shared(lambda step: None) as offer:
-        meanings.Orders(store, offer).place(NAMES)
-        leases.finish(leases.claim(Job.objects.earliest("pk").pk), Job.Status.FAILED)
+    orders = order(NAMES)
+    leases.finish(leases.claim(Job.objects.earliest("pk").pk), Job.Status.FAILED)
+    orders.finish(lambda step: None)
     assert np.array_equal(meanings.embed(store, NAMES), meanings.embed(Store(tmp_path), NAMES))
     assert not any(name.endswith(".order") for name in store.files.names(meanings.FOLDER))
 
 
 def test_orders_that_an_interrupted_iteration_left_are_filled_as_they_were_cut(db, model):
     store = corpus_store()
-    meanings.Orders(store, lambda orders: None).place(NAMES[15:])
-    with embedding.shared(lambda step: None) as offer:
-        meanings.Orders(store, offer).place(NAMES)
+    order(NAMES[15:])
+    order(NAMES).finish(lambda step: None)
     assert meanings.embed(store, NAMES)[15:, 1].tolist() == [15] * 10
 
 

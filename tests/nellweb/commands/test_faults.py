@@ -1,5 +1,6 @@
 """Real processes and servers, stopped at seeded moments. The beliefs must come out as if nothing had happened."""
 
+import json
 import os
 import random
 import re
@@ -18,6 +19,8 @@ from kb import verdicts
 from kb.jobs.worker import Dispatcher
 from kb.models import Belief, Change, File, Iteration, Job, Occurrence, State
 from kb.ontology import updates
+from learners.corpus import kept
+from learners.indexing import FEWEST_KEPT
 from learners.storage import Storage
 from tests import servers
 from tests.conftest import Nell
@@ -195,6 +198,51 @@ def test_workers_that_share_no_disk_outlast_a_crash_of_each_server(files, undist
         assert (exported(nell), worker.poll()) == (undisturbed, None)
         assert {name.partition("/")[0] for name in Storage(s3).names()}.isdisjoint({"copies", "parcels"})
         assert not list(tmp_path.glob("*here/*"))
+
+
+def test_workers_share_an_iteration_through_s3_and_a_killed_helpers_piece_is_done_again(files, s3, broker, tmp_path):
+    def scoring(status):
+        return postgres.query(f"SELECT id FROM kb_job WHERE kind = 'score' AND status = '{status}'")
+
+    def halted_with_an_offer():
+        if not scoring("pending"):
+            return False
+        for child in children(owner):
+            child.suspend()
+        if not (offers := scoring("pending")):
+            resume()
+        return offers
+
+    def resume():
+        for child in children(owner):
+            child.resume()
+
+    # Only a large corpus has its index kept, and so can be helped with.
+    notes = (json.dumps({"text": f"Note {number}. " + "It is so. " * 1000}) for number in range(FEWEST_KEPT // 5000))
+    (tmp_path / "notes.jsonl").write_text("\n".join(notes))
+    with servers.PostgreSQL() as postgres, Nell(tmp_path / "shared") as nell, Nell(tmp_path / "alone") as alone:
+        nell.env |= {"DATABASE_URL": postgres.url, "REDIS_URL": broker.url}
+        alone.env["NELL_STORE"] = ""
+        owner = nell.start("worker", "--concurrency", 1)
+        for each in (alone, nell):
+            each("ontology", "load", files[0])
+            each("add", files[1], tmp_path / "notes.jsonl")
+        alone(*LEARN)
+
+        learning = nell.start(*LEARN)
+        try:
+            eventually(halted_with_an_offer)
+            helper = nell.start("worker", "--concurrency", 1)
+            begun = eventually(lambda: scoring("running"))
+            kill(helper)
+            nell.start("worker", "--concurrency", 1)
+            eventually(lambda: set(begun) <= set(scoring("done")))
+            assert any(name.endswith(".result") for name in Storage(s3).names(kept.ORDERS))
+        finally:
+            resume()
+        assert (learning.wait(120), exported(nell)) == (0, exported(alone))
+        eventually(lambda: not scoring("running"))
+        assert [Path(name).suffix for name in Storage(s3).names(kept.FOLDER)] == [".arrays", ".parquet"]
 
 
 @pytest.fixture
