@@ -6,6 +6,7 @@ last the place of the record. The types are the reader's to give, so nothing in 
 
 import io
 from collections.abc import Sequence
+from math import prod
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -52,7 +53,8 @@ def unpack(source: Path | bytes, kind: type[Record], common: Sequence[object] = 
     whole = np.asarray(np.memmap(source, mode="r")) if isinstance(source, Path) else np.frombuffer(source, np.uint8)
 
     def array(start: int, dtype: str, shape: list[int]) -> Array:
-        return np.ndarray(shape, dtype, whole.data, start)
+        # Each has a buffer of its own, since scipy copies any array that is a small part of another.
+        return np.frombuffer(whole.data[start:], dtype, prod(shape)).reshape(shape)
 
     def decode(wanted: type, value: Any) -> object:
         if isinstance(value, int):

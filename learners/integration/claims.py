@@ -1,7 +1,8 @@
 """Claims as single numbers, and what the ontology makes follow from them or rules out."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -117,10 +118,15 @@ class Logic:
 
     @cached_property
     def exclusive(self) -> Array:
-        table = np.zeros((len(self.names), len(self.names)), bool)
-        for kind in (self.ontology.categories, self.ontology.relations):
-            numbers = [self.numbers[predicate.name] for predicate in kind]
-            table[np.ix_(numbers, numbers)] = np.reshape(
-                [self.ontology.exclusive(a.name, b.name) for a in kind for b in kind], (len(kind), len(kind))
-            )
-        return table
+        """Predicates by predicates."""
+        return _exclusions(self.ontology)
+
+
+@lru_cache(1)  # It takes time by the square of the predicates, and seldom changes between iterations.
+def _exclusions(ontology: Ontology) -> Array:
+    numbers = Logic(ontology).numbers
+    table = np.zeros((len(numbers), len(numbers)), bool)
+    for kind in (ontology.categories, ontology.relations):
+        for first, second in combinations((predicate.name for predicate in kind), 2):
+            table[numbers[first], numbers[second]] = ontology.exclusive(first, second)
+    return table | table.T

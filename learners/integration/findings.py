@@ -34,7 +34,7 @@ def findings(
     evidence: dict[int, list[Evidence]] = defaultdict(list)
     leans: dict[int, tuple[Claim, ...]] = {}
     for read in reads:
-        places = find(field.keys, read.keys)
+        places = field.places(read.keys)
         rows, places = read.rows[kept[places]], places[kept[places]]
         obstacle[places] = read.judgement.obstacle[rows]
         place_of = dict(zip(rows.tolist(), places.tolist(), strict=True))
@@ -88,9 +88,8 @@ def _stated(decision: Decision, reads: Sequence[Read], rival: Array) -> Array:
     free = checked & ~decision.believed & (rival < 0) & (field.label == 0) & (field.probability > field.read - 0.02)
     withheld = np.zeros(len(field.keys))
     for read in reads:
-        withheld[find(field.keys, read.keys)] = np.broadcast_to(read.judgement.withheld, len(read.panel.lesson))[
-            read.rows
-        ]
+        own = np.broadcast_to(read.judgement.withheld, len(read.panel.lesson))
+        withheld[field.places(read.keys)] = own[read.rows]
     ceiling = np.maximum(field.probability, decision.threshold - 0.01 + field.probability / 100)
     stated = np.where(free, np.minimum(without_caution(field.probability, withheld), ceiling), field.probability)
     # A pair is no likelier than its arguments' categories, nor a member than its parent.

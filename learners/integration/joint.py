@@ -56,6 +56,10 @@ class Field:
         whole = self.of_relation[premise] == self.of_relation[consequence]
         return Links(premise[whole], consequence[whole])
 
+    def places(self, keys: Array) -> Array:
+        """Of some of its claims."""
+        return np.searchsorted(self.keys, keys)
+
     def members(self, category: str) -> Array:
         """Each concept's probability of being of a category."""
         span = self.given.logic.of(self.keys, category)

@@ -1,7 +1,7 @@
 """Every reader on every predicate: the claims that the text supports, each with its probability."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from scipy.special import expit, logit
 
-from learners.arrays import Array, find, rank_within
+from learners.arrays import Array, rank_within
 from learners.integration.calibration.categories import category_odds, judge_category
 from learners.integration.calibration.judgement import Judgement
 from learners.integration.calibration.relations import judge_relation, relation_odds
@@ -22,7 +22,7 @@ from learners.ontology import Relation
 from learners.parts import CATEGORY_READERS, RELATION_READERS
 from learners.readers.base import CategoryLesson, RelationLesson
 from learners.snapshot import Snapshot
-from learners.views.occasions import find_occasions
+from learners.views.occasions import Occasions, find_occasions
 from learners.views.rows import find_rows
 
 CANDIDATES = 500  # of each predicate, kept beside its likely claims
@@ -91,10 +91,20 @@ def score_relations(given: Given, snapshot: Snapshot, piece: Between) -> list[Pa
     subjects, objects = (
         np.where(chance >= ARGUMENT, chance, 0) if coupled else np.sign(chance) for chance in piece.chances
     )
-    occasions = find_occasions(index, subjects, objects, symmetric=piece.relations[0].symmetric)
+    occasions = _narrowed(find_occasions(index, subjects, objects, symmetric=piece.relations[0].symmetric))
     rows = find_rows(index, subjects, objects)
     lessons = (relation_lesson(given, snapshot, each, occasions, rows, (subjects, objects)) for each in piece.relations)
-    return [convene(lesson, names, "phrase", relation_odds, coupled) for lesson in lessons]
+    panels = [convene(lesson, names, "phrase", relation_odds, coupled) for lesson in lessons]
+    vars(occasions).pop("features", None)  # They are large, and panels are held to the end of the iteration.
+    return panels
+
+
+def _narrowed(occasions: Occasions) -> Occasions:
+    """Without the typed tokens of other sentences, which are most of them."""
+    sentence = occasions.index.stream.sentence
+    own = sentence[occasions.second.start]
+    subjects, objects = (tokens[np.isin(sentence[tokens], own, kind="table")] for tokens in occasions.typed)
+    return replace(occasions, typed=(subjects, objects))
 
 
 def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array]:
@@ -107,9 +117,7 @@ def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array
                 (lesson.relation.domain, lesson.subject),
                 (lesson.relation.range, lesson.object),
             ):
-                support += np.bincount(
-                    find(field.keys, claim_keys(logic.numbers[category], concepts[plain])), minlength=len(support)
-                )
+                np.add.at(support, field.places(claim_keys(logic.numbers[category], concepts[plain])), 1)
     raised = np.flatnonzero((support > 0) & (field.probability > 0.4))
     return field.keys[raised], expit(
         logit(np.minimum(field.probability[raised], 0.9999)) + ARGUMENT_LIFT * support[raised] / (support[raised] + 5)
