@@ -2,57 +2,63 @@
 
     python -m benchmarks.breadth HOME [--shares 0.1 1]
 
-HOME is an install with a large corpus. The ontology is drawn from that corpus: its commonest defining nouns, and the
-commonest wordings between their things. Each size runs three iterations in a process of its own, with no database.
+HOME is an install with a large corpus, which is left as it is. The ontology is drawn from that corpus: its commonest
+defining nouns, and the commonest wordings between their things. Each size is loaded into a copy of the install. Three
+iterations' jobs then run in one process, as in a worker's child, from building the index to publishing.
 """
 
 import argparse
+import os
 import re
 import resource
+import shutil
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
+import django
 import numpy as np
 
-from benchmarks.learning import iterations
+from benchmarks.running import install
 from benchmarks.tasks import header, row
 from learners.arrays import rows_of
 from learners.corpus.index import Index
 from learners.corpus.lexicon import Tag
 from learners.corpus.phrases import Spans
-from learners.corpus.store import Store
-from learners.iteration import Learner
 from learners.ontology import Category, Ontology, Relation
-from learners.snapshot import Label, Referent, Snapshot
 from learners.views.kinds import FIRMLY, kinds
 
 CATEGORIES, RELATIONS, SEEDS = 300, 500, 12
 
 
-def drawn_from(index: Index) -> Snapshot:
+class Drawn(NamedTuple):
+    ontology: Ontology
+    seeds: list[tuple[str, str, str]]
+    """Each one's predicate, subject and object."""
+
+
+def drawn_from(index: Index) -> Drawn:
     view, concepts = index.view(kinds), index.concepts
     firm = (view.strength.data > FIRMLY) & view.text.str.contains("^[a-z]+$").to_numpy()[view.strength.indices]
     kind_of = np.full(len(index), -1)
     kind_of[rows_of(view.strength)[firm]] = view.strength.indices[firm]
+    kind_of[concepts.name.str.to_lowercase().is_duplicated().to_numpy()] = -1  # A seed is only a name.
     nouns = {kind: view.text[kind] for kind, _ in Counter(kind_of[kind_of >= 0].tolist()).most_common(CATEGORIES)}
-
-    def named(concept: int) -> Referent:
-        return Referent(concepts.name[concept], concepts.ids[concept])
-
-    labels = [
-        Label(noun, named(concept), None, True, True)
+    seeds = [
+        (noun, concepts.name[concept], "")
         for kind, noun in nouns.items()
         for concept in sorted(np.flatnonzero(kind_of == kind).tolist(), key=lambda at: -concepts.count[at])[:SEEDS]
     ]
     relations = []
     for number, ((domain, range_, words), pairs) in enumerate(_wordings(index, kind_of, list(nouns))[:RELATIONS]):
         relations.append(Relation(f"r{number}", nouns[domain], nouns[range_], phrase=f"{{subject}} {words} {{object}}"))
-        labels += [Label(f"r{number}", named(first), named(second), True, True) for first, second in pairs[:SEEDS]]
-    return Snapshot(Ontology(tuple(map(Category, nouns.values())), tuple(relations)), tuple(labels))
+        seeds += [(f"r{number}", concepts.name[first], concepts.name[second]) for first, second in pairs[:SEEDS]]
+    return Drawn(Ontology(tuple(map(Category, nouns.values())), tuple(relations)), seeds)
 
 
 def _wordings(index: Index, kind_of: np.ndarray, wanted: list[int]) -> list[tuple[tuple[int, int, str], list]]:
@@ -69,29 +75,51 @@ def _wordings(index: Index, kind_of: np.ndarray, wanted: list[int]) -> list[tupl
     return sorted(((key, list(pairs)) for key, pairs in found.items()), key=lambda each: -len(each[1]))
 
 
-def part_of(whole: Snapshot, share: float) -> Snapshot:
+def part_of(whole: Drawn, share: float) -> Drawn:
     """Every so-manyth relation with its categories, and further categories up to the same share."""
     relations = whole.ontology.relations[:: round(1 / share)]
     names = {name for relation in relations for name in (relation.domain, relation.range)}
     others = [each.name for each in whole.ontology.categories if each.name not in names]
     names |= set(others[: max(round(share * len(whole.ontology.categories)) - len(names), 0)])
     ontology = Ontology(tuple(each for each in whole.ontology.categories if each.name in names), relations)
-    return Snapshot(ontology, tuple(label for label in whole.labels if label.predicate in ontology))
+    return Drawn(ontology, [seed for seed in whole.seeds if seed[0] in ontology])
 
 
-def measure(home: Path, share: float) -> tuple[object, ...]:
-    store = Store(home / "corpus")
-    learner = Learner(store, store.shards())
-    index = learner.index(Snapshot(Ontology((), ())))
-    learner.index = lambda *_: index  # type: ignore[method-assign]  # The seeds are its own concepts.
-    snapshot, began = part_of(drawn_from(index), share), 0.0
-    for outcome, _ in islice(iterations(learner, snapshot), 3):
-        cost, began = time.process_time() - began, time.process_time()
-        beliefs = sum(finding.believed for finding in outcome.findings)
-        del outcome
-    sizes = len(snapshot.ontology.categories), len(snapshot.ontology.relations)
+def draw() -> Drawn:
+    from kb.learning import snapshots
+    from kb.learning.iteration import learner_for
+
+    inputs = snapshots.take(["names"])
+    return drawn_from(learner_for(inputs, lambda step: None).index(inputs.snapshot))
+
+
+def measure(drawn: Drawn) -> tuple[object, ...]:
+    from kb.jobs import leases
+    from kb.learning import runs
+    from kb.learning.iteration import iterate
+    from kb.models import Iteration
+    from kb.ontology import updates
+    from kb.ontology.definition import Definition, Seed
+
+    runs.cancel()
+    updates.apply(Definition(drawn.ontology, tuple(Seed(*each) for each in drawn.seeds)), replace=True)
+    runs.start(3)
+    steps: dict[str, float] = {}
+    while (queued := leases.next_in_line(["iterate"], sequel="iterate")) and (job := leases.claim(queued.pk)):
+        began = time.process_time()
+        iterate(job, lambda step: steps.update({step: time.process_time()}))
+    sizes, ended = (len(drawn.ontology.categories), len(drawn.ontology.relations)), time.process_time()
+    costs = (f"{1000 * (end - began) / sum(sizes):.0f}" for end in (steps["Publishing"], ended))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return *sizes, beliefs, f"{cost:.0f}", f"{1000 * cost / sum(sizes):.0f}", f"{peak:.1f}"
+    return *sizes, Iteration.objects.latest("number").believed, f"{ended - began:.0f}", *costs, f"{peak:.2f}"
+
+
+def on_a_copy(home: Path, work: Callable[..., Any], *arguments: object) -> Any:
+    with TemporaryDirectory() as scratch:
+        copy = shutil.copytree(home, Path(scratch, "home"))
+        os.environ.update(install(copy), DJANGO_SETTINGS_MODULE="nellweb.settings", MALLOC_ARENA_MAX="1")
+        with ProcessPoolExecutor(1, get_context("spawn"), django.setup) as pool:
+            return pool.submit(work, *arguments).result()
 
 
 def main() -> None:
@@ -99,10 +127,11 @@ def main() -> None:
     parser.add_argument("home", type=Path)
     parser.add_argument("--shares", type=float, nargs="+", default=(0.1, 1))
     options = parser.parse_args()
-    header("Categories", "Relations", "Beliefs", "The third iteration, CPU-s", "CPU-ms a predicate", "Peak GB")
+    whole = on_a_copy(options.home, draw)
+    costs = "The third iteration, CPU-s", "CPU-ms a predicate, before publishing", "With it", "Peak GB"
+    header("Categories", "Relations", "Beliefs", *costs)
     for share in options.shares:
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            row(*pool.submit(measure, options.home, share).result())
+        row(*on_a_copy(options.home, measure, part_of(whole, share)))
 
 
 if __name__ == "__main__":
