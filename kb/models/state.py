@@ -35,10 +35,16 @@ class State(models.Model):
     @contextmanager
     def locked(cls) -> Iterator["State"]:
         """A transaction that excludes every other writer of knowledge. Keep it short, and do not nest it."""
-        with transaction.atomic():
-            state = cls.objects.select_for_update().get_or_create(pk=1)[0]
+        with cls.undisturbed() as state:
             yield state
             state.save()
+
+    @classmethod
+    @contextmanager
+    def undisturbed(cls) -> Iterator["State"]:
+        """The same lock, for one who reads and then calls functions that use `locked`. It saves nothing."""
+        with transaction.atomic():
+            yield cls.objects.select_for_update().get_or_create(pk=1)[0]
 
     def change(self, kind: "Change.Kind", user: "User | None" = None) -> "Change":
         """Log a change made under the lock. Learning is then due again."""

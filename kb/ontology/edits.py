@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
-from kb.models.training import Decision, Kind, Topic
+from kb.models import State
+from kb.models.training import Decision, Dispute, Kind, Topic
 from kb.ontology import checks, updates
 from kb.ontology.definition import Declaration, Definition, OntologyError, Seed
 from learners.errors import InputError
@@ -42,11 +42,14 @@ def edited(edit: Edit) -> Definition:
 
 
 def save(edit: Edit, user: User | None, *, replace: bool = False) -> updates.Summary:
-    with transaction.atomic():
+    with State.undisturbed():
         summary = updates.apply(edited(edit), user, renamed=edit.renamed, replace=replace)
         for decision in Decision.objects.exclude(predicate="") if edit.renamed else ():
             topic = _renamed_topic(decision.topic, edit.renamed)
             Decision.objects.filter(pk=decision.pk).update(key=topic.key, about=topic.text, predicate=topic.predicate)
+        for dispute in Dispute.objects.all() if edit.renamed else ():
+            topic = _renamed_topic(dispute.topic, edit.renamed)
+            Dispute.objects.filter(pk=dispute.pk).update(key=topic.key, about=topic.text)
     return summary
 
 
@@ -55,20 +58,20 @@ def dependants(name: str) -> list[str]:
     return [each.name for each in updates.current().ontology.relations if name in (each.domain, each.range)]
 
 
+@State.undisturbed()
 def remove(name: str, user: User | None) -> updates.Summary:
     """Its children move up to its parents."""
     if needing := dependants(name):
         raise InputError(f"{name} is an argument of {', '.join(needing)}. Change or remove that first.")
     current = updates.current()
-    parents, rest = (
-        current.ontology[name].parents,
-        [each for each in current.declarations.values() if each.name != name],
-    )
-    adopted = (replace(each, parents=_swapped(each.parents, {name: parents})) for each in rest)
+    if not (gone := (rest := current.declarations).pop(name, None)):
+        raise InputError(f"{name} has been removed already.")
+    adopted = (replace(each, parents=_swapped(each.parents, {name: gone.parents})) for each in rest.values())
     declarations = (_redirected(each, {name: ()}) for each in adopted)
     return updates.apply(Definition.of(declarations, (seed for seed in current.seeds if seed.predicate != name)), user)
 
 
+@State.undisturbed()
 def set_overlap(first: str, second: str, allowed: bool, user: User | None) -> None:
     """Allow or forbid that something belongs to both of two categories, or a pair to both of two relations."""
     current = updates.current()

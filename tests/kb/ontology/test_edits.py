@@ -1,17 +1,21 @@
+from contextlib import closing
 from dataclasses import replace
+from threading import Thread
 
 import pytest
+from django.db import connection, transaction
 
 from kb.learning import snapshots
 from kb.models.training import Kind, Topic
 from kb.ontology import edits, previews, updates
 from kb.ontology.definition import Seed
 from kb.ontology.edits import Edit
-from kb.training import decisions
+from kb.training import answers, decisions, disputes
 from learners.errors import InputError
+from learners.ontology import Category
 from tests import atlas
 from tests.cast import person
-from tests.knowledge import statuses
+from tests.knowledge import claim, statuses
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +41,28 @@ def test_a_rename_keeps_beliefs_references_and_decisions():
     assert snapshot.ontology["cityIn"].domain == "town"
     assert snapshot.patterns == {("town", "mayor of _"): False}
     assert snapshot.rules == {"cityIn(x,y) <- cityIn(x,z), adjoins(z,y)": False}
+
+
+def test_a_dispute_outlasts_a_rename():
+    for name, true in {"trainer": True, "colleague": False}.items():
+        answers.answer(Topic.of(claim("Lima city")), true, person(name), channel="site")
+    edits.save(changed("city", name="town"), person("trainer"))
+    disputes.settle(disputes.cases()[0].dispute, True, person("admin"))
+    assert statuses()["Lima town"] == "rejected"
+
+
+def test_an_edit_that_waits_for_another_does_not_undo_it(transactional_db):
+    def remove():
+        with closing(connection):
+            edits.remove("person", None)
+
+    later = Thread(target=remove)
+    with transaction.atomic():
+        edits.save(Edit("", Category("river")), None)
+        later.start()
+        later.join(0.5)
+    later.join()
+    assert updates.current().declarations.keys() & {"river", "person"} == {"river"}
 
 
 def test_a_name_that_is_taken_is_refused():
