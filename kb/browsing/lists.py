@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
-from functools import reduce
 from itertools import chain, zip_longest
-from operator import or_
 from typing import NamedTuple, TypeVar
 
 from django.db.models import Q
@@ -16,8 +14,6 @@ from kb.models.concepts import fold, starts
 from learners.snapshot import Claim
 
 PAGE = 50
-FEW_MATCHES = 1000
-"""Up to this many, a filter's matches are fetched and sorted. Past it, a walk down the list soon fills a page."""
 FEW_NAMES = 200
 """A filter looks at synonyms too, once no more than this many names start as typed."""
 LATELY_POOL = 1000
@@ -50,20 +46,16 @@ def of_predicate(
     if sort == "newest":
         beliefs = beliefs.filter(promoted__isnull=False)
     if not typed:
-        return _page(beliefs.filter(predicate=predicate), sort, after)
-    columns = ["subject_folded", "object_folded"] if predicate.is_relation else ["subject_folded"]
-    others = _named_otherwise(typed)
-    ids: list[int] = []
-    for column in columns:
-        indexed = Belief.objects.filter(predicate=predicate)
-        indexed = indexed.filter(object__isnull=False) if column == "object_folded" else indexed
-        for match in (starts(column, typed), Q(**{f"{column}__in": others})):
-            ids += indexed.filter(match).values_list("pk", flat=True)[: FEW_MATCHES + 1]
-    if len(ids) <= FEW_MATCHES:
-        return _page(beliefs.filter(pk__in=ids), sort, after)
-    # SQLite answers `startswith` from no index, so it keeps to that of the list's order.
-    matches = (Q(**{f"{column}__startswith": fold(typed)}) | Q(**{f"{column}__in": others}) for column in columns)
-    return _page(beliefs.filter(reduce(or_, matches), predicate=predicate), sort, after)
+        return _page([beliefs.filter(predicate=predicate)], sort, after)
+    sides = {"subject_folded": Q(predicate=predicate)}
+    if predicate.is_relation:
+        sides["object_folded"] = Q(predicate=predicate, object__isnull=False)
+    matches = [beliefs.filter(side, starts(column, typed)) for column, side in sides.items()]
+    if others := _named_otherwise(typed):
+        # As subqueries, or SQLite would walk the whole list in search of them.
+        named = (Belief.objects.filter(side, **{f"{column}__in": others}) for column, side in sides.items())
+        matches += [beliefs.filter(pk__in=each.values("pk")) for each in named]
+    return _page(matches, sort, after)
 
 
 def about(concept: str) -> list[Belief]:
@@ -73,7 +65,7 @@ def about(concept: str) -> list[Belief]:
 
 def pointing_at(concept: str, after: Cursor | None = None) -> Page:
     """The claims of which the concept is the object. A country can have thousands."""
-    return _page(Belief.objects.current().filter(object=concept), "surest", after)
+    return _page([Belief.objects.current().filter(object=concept)], "surest", after)
 
 
 def lately(most: int) -> list[Belief]:
@@ -116,12 +108,14 @@ def _named_otherwise(typed: str) -> set[str]:
     return {name for name in map(fold, best) if not name.startswith(fold(typed))} if len(best) <= FEW_NAMES else set()
 
 
-def _page(beliefs: BeliefQuerySet, sort: str, after: Cursor | None) -> Page:
+def _page(parts: list[BeliefQuerySet], sort: str, after: Cursor | None) -> Page:
+    """Of the parts together. Each is one range of an index, which their union would not be."""
     first, second = SORTS[sort]
-    column = first.lstrip("-")
+    column, past = first.lstrip("-"), Q()
     if after:
         beyond, later = ("lt" if order.startswith("-") else "gt" for order in (first, second))
         past = Q(**{f"{column}__{beyond}": after.value}) | Q(**{f"id__{later}": after.id})
-        beliefs = beliefs.filter(past, **{f"{column}__{beyond}e": after.value})
-    rows = list(beliefs.order_by(first, second).values_list(column, "id")[: PAGE + 1])
+        past &= Q(**{f"{column}__{beyond}e": after.value})
+    heads = (part.filter(past).order_by(first, second).values_list(column, "id")[: PAGE + 1] for part in parts)
+    rows = sorted(set(chain(*heads)), key=lambda row: (row[0], -row[1]), reverse=first.startswith("-"))
     return Page(by_id([id for _, id in rows[:PAGE]]), Cursor(*rows[PAGE - 1]) if len(rows) > PAGE else None)

@@ -29,8 +29,6 @@ class Status(models.TextChoices):
 
 HELD = ("seed", "approved", "believed")
 """The statuses of what NELL takes to be true."""
-_BY_START = ["int8_ops", "text_pattern_ops"]
-"""With these, PostgreSQL can look up how a name starts, whatever the database's collation."""
 
 
 class Reasons(NamedTuple):
@@ -125,6 +123,16 @@ class BeliefQuerySet(ClaimingQuerySet["Belief"]):
         return self.current().filter(promoted__isnull=False, ruling="").order_by("-promoted", "-probability")
 
 
+def _by_name(side: str, condition: Q | None = None) -> models.Index:
+    """It holds all that a list asks of a row, so matches are sorted without reading one.
+
+    The operator class lets PostgreSQL look up how a name starts, whatever the database's collation.
+    """
+    fields = ["predicate", f"{side}_folded", "status", "held", "confidence", "promoted", "since", "until", "id"]
+    classes = ["text_pattern_ops" if field.endswith("_folded") else "" for field in fields]
+    return models.Index(fields=fields, opclasses=classes, condition=condition, name=f"belief_{side}_name")
+
+
 class Belief(Claiming):
     """Always start from `Belief.objects.current()`. A row's id does not last: refer to a belief by its `claim`."""
 
@@ -170,13 +178,8 @@ class Belief(Claiming):
                 fields=["predicate", "-promoted", "id"], condition=Q(promoted__isnull=False), name="belief_newest"
             ),
             models.Index(fields=["until"], condition=Q(until__isnull=False), name="belief_replaced"),
-            models.Index(fields=["predicate", "subject_folded"], opclasses=_BY_START, name="belief_subject_name"),
-            models.Index(
-                fields=["predicate", "object_folded"],
-                opclasses=_BY_START,
-                condition=Q(object__isnull=False),
-                name="belief_object_name",
-            ),
+            _by_name("subject"),
+            _by_name("object", Q(object__isnull=False)),
         ]
 
     def __str__(self) -> str:

@@ -39,17 +39,20 @@ def test_pages_cover_the_list_once_and_in_order_despite_ties():
     assert (newest[0], len(newest)) == ("Évora", 12)
 
 
-@pytest.mark.parametrize("few", [0, 400])
-def test_the_filter_ignores_case_and_accents_and_looks_at_both_names(monkeypatch, few):
-    monkeypatch.setattr(lists, "FEW_MATCHES", few)
+def test_the_filter_ignores_case_and_accents_and_looks_at_both_names():
     assert names("city", typed="EV") == ["Évora"]
     assert names("city", typed="év", status="candidate") == ["Evian"]
     assert names("cityIn", typed="evo") == ["Town1"]
 
 
-@pytest.mark.parametrize("few", [0, 400])
-def test_the_filter_finds_synonyms_and_follows_a_change_of_name(monkeypatch, few):
-    monkeypatch.setattr(lists, "FEW_MATCHES", few)
+@pytest.mark.parametrize("sort", lists.SORTS)
+def test_matches_of_either_name_come_once_each_in_the_lists_order(sort):
+    pairs = ["Town1 Évoland", "Oslo Tonga", "Town2 Togo", "Lima Togo", "Town3 Peru"]
+    iterate({" cityIn ".join(pair.split()): 0.8 + n % 3 / 20 for n, pair in enumerate(pairs)})
+    assert names("cityIn", sort=sort, typed="to") == [each for each in names("cityIn", sort=sort) if each != "Paris"]
+
+
+def test_the_filter_finds_synonyms_and_follows_a_change_of_name():
     inputs = snapshots.take()
     found = outcome(inputs, {"Évora city": 0.81, "Town1 cityIn Évoland": 0.9})
     renamed = {"Évora": "Ebora", "Évoland": "Lusitania"}
