@@ -3,47 +3,55 @@
 Like a column, a pair of columns is judged only by what people and the prose have taught, and by its headers.
 """
 
-import re
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, best_of, count_pairs, greatest
+from learners.arrays import Array, best_of, count_pairs, greatest, paired
+from learners.corpus.lemmas import stemmed
 from learners.ontology import words_of
 from learners.readers.base import Citations, Reading, RelationLesson
-from learners.readers.tables import FEWEST_MEMBERS, HEADED, NEUTRAL, OUTSIDER, UNSURE, testimony
+from learners.readers.tables import FEWEST_MEMBERS, HEADED, NEUTRAL, UNSURE, testimony
+from learners.views.plainness import own_stems
 
 FAMILY = "tables"
-OTHER_VALUE = 0.5  # known pairs that one pair cancels, whose subject is known with other values only
+CONTRARY = 2.0  # known pairs that one contradicted pair cancels
+OTHER_VALUE = 0.5  # the same for a pair whose subject is known with other values only
 SHORTEST_CUE = 4  # letters
 
 
 def read(lesson: RelationLesson) -> Reading:
     wrapper, row, _ = count_pairs(lesson.rows.wrapper, lesson.tabled)
     relation, known = lesson.relation, (lesson.member > 0) | (lesson.label > 0)
-    has_value, has_subject = (np.isin(side, side[known]) & ~known for side in (lesson.subject, lesson.object))
-    contradicted = (lesson.label < 0) | (relation.functional & has_value) | (relation.inverse_functional & has_subject)
+
+    def count(entries: Array) -> Array:
+        return np.bincount(wrapper, entries, len(lesson.rows.headers))
+
+    def known_otherwise(side: Array) -> Array:
+        """A table that has Santiago in Chile and in Cuba has two Santiagos, and does not contradict what is known."""
+        listed = paired(wrapper, side[row])
+        return np.isin(side[row], side[known]) & ~np.isin(listed, listed[known[row]])
+
+    has_value, has_subject = known_otherwise(lesson.subject), known_otherwise(lesson.object)
+    contradicted = (relation.functional & has_value) | (relation.inverse_functional & has_subject)
+    contradicted |= lesson.label[row] < 0
     unproven = (has_value | (relation.symmetric & has_subject)) & ~contradicted
-    hits, misses, doubts = (
-        np.bincount(wrapper, rows[row], len(lesson.rows.headers)) for rows in (known, contradicted, unproven)
-    )
-    headed = _headed(lesson)
+    hits, headed = count(known[row]), _headed(lesson)
     support = hits + HEADED * headed
-    chance = support / (support + OUTSIDER * misses + (OTHER_VALUE * doubts + UNSURE) * (1 - 0.7 * headed))
+    doubt = CONTRARY * count(contradicted) + (OTHER_VALUE * count(unproven) + UNSURE) * (1 - 0.7 * headed)
+    chance = support / (support + doubt)
     chance *= hits >= np.where(headed, 1, FEWEST_MEMBERS)
     return Reading(testimony(greatest(row, chance[wrapper], len(lesson))), cite=partial(_cite, lesson, chance))
 
 
 def _headed(lesson: RelationLesson) -> Array:
     """The wrappers with a header that is a word of the relation, as "Capital" is. Its categories' names say less."""
-    relation = lesson.relation
-    said = re.sub(r"\{\w+\}", " ", f"{relation.template} {words_of(relation.name)}".lower())
-    words = set(re.findall(rf"[^\W\d]{{{SHORTEST_CUE},}}", said))
-    words -= {*words_of(relation.domain).split(), *words_of(relation.range).split()}
-    stems = "|".join(re.sub("(ing|ed|es|e|s)$", "", word) for word in sorted(words))
-    header = pl.col("subject", "object").str.contains(rf"(?i)^({stems})(ing|ed|es|e|s)?( \w+)?$") & bool(stems)
-    return lesson.rows.headers.select(pl.any_horizontal(header)).to_series().to_numpy()
+    relation, (own, *_) = lesson.relation, own_stems(lesson.relation)
+    categories = stemmed(pl.Series(f"{words_of(relation.domain)} {words_of(relation.range)}".split()))
+    cues = own.filter(~own.is_in(categories.implode())).implode()
+    words = (side.str.to_lowercase().str.extract(rf"^(\w{{{SHORTEST_CUE},}})( \w+)?$") for side in lesson.rows.headers)
+    return np.logical_or(*(stemmed(word.fill_null("")).is_in(cues).to_numpy() for word in words))
 
 
 def _cite(lesson: RelationLesson, chance: Array, rows: Array) -> Citations:

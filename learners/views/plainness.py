@@ -1,6 +1,7 @@
 """How plainly an occasion says a relation: in the relation's own words, in their order, and with little else."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from learners.corpus.lemmas import stemmed
 from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among, describe
 from learners.corpus.parse import Mark
 from learners.corpus.phrases import MONTHS
-from learners.ontology import Ontology, Relation, words_of
+from learners.ontology import Category, Ontology, Relation, words_of
 from learners.views.occasions import Occasions, Slot
 
 EVIDENCE = (3.5, 2.5, 1.0)  # for an occasion with no other noun or verb, with one, and with two
@@ -183,20 +184,25 @@ def _stem_numbers(index: Index) -> Array:
 
 
 def _cues(index: Index, relation: Relation, ontology: Ontology) -> Cues:
+    arguments = [each for each in ontology.categories if each.name in (relation.domain, relation.range)]
+    nouns = stemmed(pl.Series([noun.split()[-1].lower() for category in arguments for noun in category.nouns]))
+    known = index.view(_word_stems)
+    return Cues(*(known.is_in(some.implode()).to_numpy() for some in (*own_stems(relation, arguments), nouns)))
+
+
+def own_stems(relation: Relation, arguments: Sequence[Category] = ()) -> list[pl.Series]:
+    """The stems of the relation's words, for each of the first four fields of `Cues`."""
     words = re.findall(r"[^\W\d]+", re.sub(r"\{\w+\}", " it ", relation.template).lower())
     spoken = len(words)
-    arguments = [each for each in ontology.categories if each.name in (relation.domain, relation.range)]
     for category in arguments:  # If the phrase says "city", "town" will do.
         if set(category.nouns) & set(words):
             words += [noun for noun in category.nouns if " " not in noun]
-    nouns = stemmed(pl.Series([noun.split()[-1].lower() for category in arguments for noun in category.nouns]))
     described = describe(pl.Series([*words, *words_of(relation.name).split()], dtype=pl.String))
     tag = described["tag"].to_numpy()
     content = among(tag, *CONTENT)
     verb = among(tag, Tag.VERB, Tag.PAST) | ((tag == Tag.PLURAL) & described["verbal"].to_numpy())
-    stems, known = stemmed(described["lower"]), index.view(_word_stems)
     cues = content if content.any() else tag == Tag.PREPOSITION
     nominal = among(tag, *NOUNS, Tag.ADJECTIVE) & (np.arange(len(tag)) < spoken)
     modifier = nominal & shifted(nominal & ~verb, 1)
-    chosen = (stems.filter(which) for which in (cues, verb, modifier, shifted(modifier, -1) & ~modifier))
-    return Cues(*(known.is_in(some.implode()).to_numpy() for some in (*chosen, nouns)))
+    stems = stemmed(described["lower"])
+    return [stems.filter(which) for which in (cues, verb, modifier, shifted(modifier, -1) & ~modifier)]

@@ -34,6 +34,20 @@ def test_of_two_columns_of_the_right_category_only_the_one_that_agrees_is_read(m
     assert pairs == {(city, country) for country, city, _ in new}
 
 
+def test_a_second_city_of_a_known_name_does_not_discredit_the_table(mind, world):
+    known, new = list(world.cities.items())[:20], list(zip(UNKNOWN, world.countries, strict=False))
+    namesakes = [(city, world.countries[~n]) for n, (city, _) in enumerate(known[:8])]
+    assert new_pairs(mind, world, table(known + namesakes + new, ("", "")))[1] == set(new)
+
+
+def test_with_the_relations_word_for_a_header_one_known_pair_will_do(mind, world):
+    ontology = world.ontology.replace('"functional"', '"phrase": "{subject} is located in {object}", "functional"')
+    new = list(zip(UNKNOWN, world.countries, strict=False))
+    page = table([next(iter(world.cities.items())), *new], ("City", "Located in"))
+    believed = mind([*world.documents, page], ontology).learn(4)
+    assert {(city, "cityIn", country) for city, country in new} <= set(believed)
+
+
 def test_a_table_whose_pairs_nothing_confirms_teaches_no_relation(mind, world):
     rows = list(zip([*list(world.cities)[:20], *UNKNOWN], world.countries[7:], strict=False))
     assert new_pairs(mind, world, table(rows, ("City", "Country")))[1] == set()
