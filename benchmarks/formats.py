@@ -32,12 +32,14 @@ from markdown_it import MarkdownIt
 from reportlab.platypus import Paragraph, SimpleDocTemplate
 from resiliparse.extract.html2text import extract_plain_text
 
+from benchmarks.tasks import header
 from learners.corpus.document import Document
 from learners.corpus.formats import read
 from learners.corpus.store import Store
 
 DOCUMENTS = 6000
-REPEATS = 9
+REPEATS, SECONDS = 9, 8
+"""Each format is timed at least so often and so long. The quick ones lie close to their bound, and need more turns."""
 
 
 class Case(NamedTuple):
@@ -75,8 +77,8 @@ def cases(documents: list[Document], pages: list[bytes], dump: bytes) -> Iterato
 
 def seconds(*works: Callable[[], object]) -> list[float]:
     """The best time of each. They take turns, so that a busy moment does not fall on one alone."""
-    best = [float("inf")] * len(works)
-    for _ in range(REPEATS):
+    best, turns, ends = [float("inf")] * len(works), 0, time.process_time() + SECONDS
+    while (turns := turns + 1) <= REPEATS or time.process_time() < ends:
         for number, work in enumerate(works):
             start = time.process_time()
             work()
@@ -102,7 +104,7 @@ def measure(case: Case, folder: Path) -> str:
     )
     allowed = 2 * library + plain
     rates = " | ".join(f"{words / taken / 1e6:.2f}" for taken in (library, reading, whole))
-    return f"| {case.format} | {case.library} | {words:,} | {rates} | {whole / allowed:.2f} |"
+    return f"| {case.format} | {case.library} | {words:,} | {rates} | {reading / library:.1f} | {whole / allowed:.2f} |"
 
 
 def main() -> None:
@@ -113,8 +115,8 @@ def main() -> None:
     arguments = parser.parse_args()
     documents = list(islice((item for item in read(arguments.corpus) if isinstance(item, Document)), DOCUMENTS))
     pages = [gzip.decompress(path.read_bytes()) for path in sorted(arguments.pages.glob("*.html.gz"))]
-    print("| Format | Library | Words | Library alone | Reading | Reading and indexing | Time / allowed |")
-    print("|---|---|--:|--:|--:|--:|--:|")
+    rates = "Library alone", "Reading", "Reading and indexing"
+    header("Format", "Library", "Words", *rates, "Reading / library", "Time / allowed")
     for case in cases(documents, pages, arguments.dump.read_bytes()):
         if arguments.only and case.format not in arguments.only:
             continue

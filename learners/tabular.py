@@ -16,11 +16,14 @@ from itertools import chain, compress, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from learners.collection import without_collection
 from learners.decoding import decode
 from learners.errors import InputError
 
 if TYPE_CHECKING:
     from _csv import Reader
+
+    from python_calamine import CalamineSheet
 
 SEPARATORS = ("\t", ",", ";", "|")
 MAX_BYTES = 1 << 30  # Unpacked: some twenty million facts.
@@ -126,20 +129,25 @@ def workbook_sheets(data: bytes, name: str) -> Iterator[Grid]:
     import python_calamine as calamine
 
     try:
+        merges = True
         if data.startswith(b"PK"):
-            _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()), name)
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            _check_size(sum(part.file_size for part in archive.infolist()), name)
+            # To find merged cells the library parses a sheet twice, which takes longer than to see that there are none.
+            sheets = [part for part in archive.namelist() if part.startswith("xl/worksheets/")]
+            merges = not sheets or any(b"mergeCell" in archive.read(part) for part in sheets)
         book = calamine.load_workbook(io.BytesIO(data))
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-                rows = _as_texts(sheet.to_python())
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
+                rows = _texts_of(sheet)
                 top, left = sheet.start or (0, 0)
-                for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+                for (first, column), (last, _) in (sheet.merged_cell_ranges if merges else None) or ():
                     _fill_down(rows, first - top, last - top, column - left)
                 yield Grid(about.name, rows, range(top + 1, top + 1 + len(rows)))
     except calamine.PasswordError as error:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from error
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{name} is damaged, or is not a spreadsheet ({error}).") from error
 
 
@@ -202,7 +210,9 @@ def _fill_down(rows: list[list[str]], first: int, last: int, column: int) -> Non
             row[column] = rows[first][column]
 
 
-def _as_texts(rows: list[list[Any]]) -> list[list[str]]:
+@without_collection()
+def _texts_of(sheet: "CalamineSheet") -> list[list[str]]:
+    rows: list[list[Any]] = sheet.to_python()
     if set(map(type, chain.from_iterable(rows))) <= {str}:
         return rows
     return [[cell if type(cell) is str else _as_text(cell) for cell in row] for row in rows]

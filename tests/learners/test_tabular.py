@@ -70,6 +70,15 @@ def test_a_workbook_is_read_from_the_sheet_with_the_columns(tmp_path):
     assert list(read_table(tmp_path / "facts.xlsx", FACT)) == [(3, ("007", "is", "7"))]
 
 
+def test_a_cell_that_is_merged_downwards_holds_for_each_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [FACT, ("Lima", "in", "Peru"), ("Cusco", "in")]:
+        book.active.append(row)
+    book.active.merge_cells("C2:C3")
+    book.save(tmp_path / "facts.xlsx")
+    assert cells(tmp_path / "facts.xlsx") == [("Lima", "in", "Peru"), ("Cusco", "in", "Peru")]
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

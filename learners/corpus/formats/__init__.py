@@ -1,7 +1,7 @@
 """Files in, documents out.
 
 Reading streams, and never raises for a bad file: whatever is not read comes back as a `Skipped` that says why.
-A format is one module with a `read(file)` generator, and one line in `catalogue.FORMATS`.
+A format is one module whose `read(file)` yields documents, and one line in `catalogue.FORMATS`.
 """
 
 import io

@@ -12,6 +12,7 @@ from itertools import takewhile
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
+from learners.collection import without_collection
 from learners.corpus.document import Document
 from learners.corpus.formats.catalogue import admit
 from learners.corpus.formats.composer import BREAK, SINGLE, Composer, Extent, squash, unmerge
@@ -36,6 +37,7 @@ _BOILERPLATE = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"\[.*\]|\(\w\)|[*†‡§]+")
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe)(\s[^<>]*)?/>")  # To HTML, these never end.
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _INLINE = frozenset(
     re.findall(
@@ -53,11 +55,15 @@ _DATE = (
 def read(file: File) -> Iterator[Item]:
     if charset := re.search(rb"""<meta[^>]+charset=["']?([\w-]+)""", file.head, re.IGNORECASE):
         file = file.declaring(charset[1].decode())
-    yield admit(parse(file.decode(file.whole())), file.name)
+    markup = file.decode(file.whole())
+    if b"/xhtml" in file.head or "xhtml" in file.extension + file.media_type:
+        markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    yield admit(parse(markup), file.name)
 
 
+@without_collection()
 def parse(markup: str, title: str = "", date: str = "") -> Document:
-    if len(markup) > 5 * MAX_OPEN_TAGS and markup.count("<div") - markup.count("</div") > MAX_OPEN_TAGS:
+    if (opened := markup.count("<div")) > MAX_OPEN_TAGS and opened - markup.count("</div") > MAX_OPEN_TAGS:
         raise InputError("It is nested too deeply.")
     tree = LexborHTMLParser(markup)
     if tree.body is None or tree.head is None:

@@ -26,6 +26,7 @@ Row = TypeVar("Row")
 BATCH_RECORDS = 250
 SAMPLE_RECORDS = 200
 SAMPLE_CHARACTERS = 4 << 20
+SHORT_VALUE = 100  # Characters.
 MOST_CHOICES = 50
 PROSE_WORDS = 4  # Words in lower case, on average. Names and addresses have fewer.
 
@@ -197,7 +198,9 @@ def _texts(values: Sequence[Any]) -> list[str]:
         texts = list(map(str.strip, values))
     except TypeError:
         return list(map(as_text, values))
-    for character in UNCLEAN:
+    # Short texts are quicker to search when they are joined.
+    joined = "".join(texts) if sum(map(len, texts)) < SHORT_VALUE * len(texts) else UNCLEAN
+    for character in filter(joined.__contains__, UNCLEAN):
         for at in _holding(texts, character):
             texts[at] = as_text(texts[at])
     return texts

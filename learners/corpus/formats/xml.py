@@ -172,19 +172,19 @@ def _documents(file: File, elements: Iterable[Element]) -> Iterator[Iterable[Ite
         return
     tags = {local(child.tag): child.tag for _, element in first[:1] for child in element}
     for batch in batches(numbered):
-        columns = {field: _plain_field(batch, tags.get(field, _OWN)) for field in layout if field != ABSENT}
+        (records := Element(_OWN)).extend(list(map(itemgetter(1), batch)))
+        columns = {field: _plain_field(records, tags.get(field, _OWN)) for field in layout if field != ABSENT}
         if all(columns.values()):
             yield read_columns(file, columns, partial(_numbered, batch), "record", layout)
         else:
             yield read_records(file, ((number, _record(each)) for number, each in batch), layout=layout)
 
 
-def _plain_field(batch: list[tuple[int, Element]], tag: str) -> list[str]:
+def _plain_field(records: Element, tag: str) -> list[str | None]:
     """Its texts, if each record has this child once, with text and no markup. Otherwise none."""
-    found = list(map(Element.findall, map(itemgetter(1), batch), repeat(tag)))
-    children = list(chain.from_iterable(found))
-    texts = list(map(attrgetter("text"), children))
-    return texts if len(children) == len(batch) and all(found) and all(texts) and not any(map(len, children)) else []
+    children = list(records.iter(tag))
+    texts = list(map(Element.findtext, records, repeat(tag)))
+    return texts if len(children) == len(records) and all(texts) and not any(map(len, children)) else []
 
 
 def _numbered(batch: list[tuple[int, Element]], at: int) -> Numbered:

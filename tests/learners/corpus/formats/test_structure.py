@@ -66,6 +66,10 @@ def test_spaces_at_the_ends_of_lines_do_not_hide_front_matter(add):
     assert add("a.md", MARKDOWN.replace("\n", " \n")) == add("a.md", MARKDOWN)
 
 
+def test_xhtml_may_close_a_script_in_its_own_tag(add):
+    assert add("a.xhtml", '<html><head><title/><script src="a.js"/></head><p>It is here.</p>')[0].text == "It is here."
+
+
 def test_nested_lists_and_lists_laid_out_in_a_table_are_lists(add):
     [document] = add("a.html", "<table><tr><td><ul><li>Peru<ul><li>Lima<li>Cusco</ul></ul><td><ul><li>Chile</table>")
     assert tables(document) == [("", (), [["Peru"]]), ("Peru", (), [["Lima"], ["Cusco"]]), ("", (), [["Chile"]])]
