@@ -41,6 +41,7 @@ class Obstacle(StrEnum):
     ARGUMENT_TYPE = "argument type"
     DEFINED_OTHERWISE = "defined otherwise"
     DESCRIPTION = "description"
+    UNLIKE_EXAMPLES = "unlike examples"
     ONE_VIEW = "one view"
     NOT_ASSERTED = "not asserted"
     BOUND = "bound"

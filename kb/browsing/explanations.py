@@ -18,6 +18,7 @@ OBSTACLES = {
     Obstacle.ARGUMENT_TYPE: "NELL is not sure enough that its names are of the categories that the relation needs.",
     Obstacle.DEFINED_OTHERWISE: "The text defines the name as something else.",
     Obstacle.DESCRIPTION: "The phrase looks like a description, and not like the name of one thing.",
+    Obstacle.UNLIKE_EXAMPLES: "It resembles NELL's own beliefs, but too little the seeds and the approved examples.",
     Obstacle.ONE_VIEW: "Only one kind of evidence supports it, and NELL waits for a second to agree.",
     Obstacle.NOT_ASSERTED: "The text denies it, or only plans, asks or guesses it.",
     Obstacle.BOUND: "It is waiting its turn: each iteration promotes only so many claims of a predicate.",

@@ -44,7 +44,7 @@ GENERAL = 0.25
 """Beliefs mostly rest on several patterns or rules, so banning one mends only a part of its mistakes."""
 SUSPECT_SEED = 0.25
 """A seed is doubtful if its readers' mean score is below this."""
-OPEN_TO_CANDIDATES = (None, Obstacle.ONE_VIEW, Obstacle.BOUND, Obstacle.STAGE)
+OPEN_TO_CANDIDATES = (None, Obstacle.UNLIKE_EXAMPLES, Obstacle.ONE_VIEW, Obstacle.BOUND, Obstacle.STAGE)
 
 
 class Asked(NamedTuple):

@@ -17,10 +17,9 @@ from learners.ontology import Category, Relation
 from learners.readers import definitions, tables
 from learners.readers.base import CategoryLesson, RelationLesson
 from learners.snapshot import Snapshot
-from learners.views.embeddings import topic_vectors, usage_vectors
+from learners.views.dense import VECTORS
 from learners.views.kinds import kinds
 from learners.views.lists import columns, lists
-from learners.views.meanings import name_vectors
 from learners.views.occasions import Occasions
 from learners.views.plainness import PLAIN, says_phrase
 from learners.views.rows import Rows, pairs_of
@@ -36,8 +35,6 @@ UNKNOWN_VALUE = 0.05  # the same, where the subject must have some value and non
 FEWEST_ANCHORS = 15
 BLOCK = 32  # categories whose nearest concepts are found at once
 
-_VECTORS = {"usage": usage_vectors, "topics": topic_vectors, "names": name_vectors}
-
 
 def category_lessons(given: Given, snapshot: Snapshot, without: frozenset[str]) -> Iterator[CategoryLesson]:
     index, categories = given.roster.index, snapshot.ontology.categories
@@ -51,7 +48,7 @@ def category_lessons(given: Given, snapshot: Snapshot, without: frozenset[str]) 
 def _nearness(index: Index, held: Sequence[Array], without: frozenset[str]) -> Array:
     """For each set of concepts, how near every concept lies to its middle, by all the dense views."""
     total = np.zeros((len(held), len(index)), np.float32)
-    for vectors in (index.view(view) for name, view in _VECTORS.items() if name not in without):
+    for vectors in (index.view(view) for name, view in VECTORS.items() if name not in without):
         middles = np.array([vectors[rows[:: 1 + len(rows) // 2000]].sum(axis=0) for rows in held])
         spread = (middles @ vectors[:: 1 + len(index) // 5000].T).std(axis=1, keepdims=True)
         total += (middles / np.maximum(spread, 1e-9)) @ vectors.T

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from learners.arrays import Array, rank_within
-from learners.integration.calibration.categories import category_odds, judge_category
+from learners.integration.calibration.categories import category_odds, checked, judge_category
 from learners.integration.calibration.judgement import Judgement
 from learners.integration.calibration.relations import judge_relation, relation_odds
 from learners.integration.claims import NO_OBJECT, claim_keys
@@ -72,7 +72,7 @@ def read_categories(given: Given, snapshot: Snapshot, spread: Spread) -> list[Re
 
 def score_category(given: Given, snapshot: Snapshot, piece: CategoryLesson) -> list[Panel[CategoryLesson]]:
     names = [name for name in CATEGORY_READERS if name not in snapshot.without]
-    return [convene(piece, names, "definitions", category_odds, "coupling" not in snapshot.without)]
+    return [checked(convene(piece, names, "definitions", category_odds, "coupling" not in snapshot.without))]
 
 
 def read_relations(given: Given, snapshot: Snapshot, spread: Spread, members: Callable[[str], Array]) -> list[Read]:

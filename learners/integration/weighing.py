@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from learners.arrays import Array
 from learners.integration.accuracy import Estimate, Votes, estimate
 from learners.readers.base import Lesson, Reading, reader
+from learners.views.dense import VECTORS
 
 Taught = TypeVar("Taught", bound=Lesson)
 WITNESSES = ("tables", "rows")  # readers that say yes outright or nothing, and so are not averaged with the others
@@ -31,6 +32,10 @@ class Panel(Generic[Taught]):
     estimate: Estimate | None = None
     voted: Array = field(default_factory=lambda: np.zeros(0, int))
     """The lesson's rows that the estimate is of."""
+    aptness: Array = field(default_factory=lambda: np.ones(1))
+    """For a category's rows: how much a definition as something else counts."""
+    pull: Array = field(default_factory=lambda: np.zeros(1))
+    """For a category's rows: the log-odds that each loses for being unlike what people and the text vouch for."""
 
     @property
     def anchor(self) -> Reading:
@@ -39,6 +44,10 @@ class Panel(Generic[Taught]):
     def scores(self, name: str) -> Array:
         """One reader's; if it is left out, it abstains."""
         return self.readings[name].scores if name in self.readings else np.full(len(self.lesson), np.nan)
+
+    def vectors(self) -> list[Array]:
+        """Every concept's vectors, by each reader that has some."""
+        return [self.lesson.index.view(view) for name, view in VECTORS.items() if name in self.readings]
 
     def testimony(self) -> Array:
         """The witnesses' scores, summed."""

@@ -1,7 +1,7 @@
 """What a reader is given, and what it gives back."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
 from typing import NamedTuple, Protocol, TypeVar
@@ -52,6 +52,16 @@ class CategoryLesson(Lesson):
     """For every concept of the index, whether it is rejected, or believed to be of an exclusive category."""
     expected: Array
     """For every kind, the chance that its things are members, before looking at them; zero if nothing is known."""
+
+    @cached_property
+    def typical(self) -> Array:
+        """The seeds that the corpus mentions, or failing those the approved claims."""
+        mentioned = self.index.concepts.count[self.subject] > 0
+        return mentioned & (self.seed if (self.seed & mentioned).any() else self.label > 0)
+
+    def take(self, rows: Array) -> "CategoryLesson":
+        by_row = ("subject", "believed", "member", "weight", "label", "seed")
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_row}, opinion=None)
 
     def rows_by_concept(self, rows: Array) -> Array:
         """For every concept of the index, its row if that is among these, and else -1."""

@@ -28,6 +28,7 @@ TRUST = {
 FIRMLY = 0.9
 PERSONAL = -1  # the kind of what is spoken of as people are; it has no noun, and defines nothing
 STRAY = 1 / 300  # the share of a concept's mentions that may give it any one kind by accident
+NAMED = 0.9  # a kind with this share of proper names has no common nouns
 _AMOUNTS = "one ones thing things result lot number way"
 _EMPTY = f"{TRANSPARENT} {_AMOUNTS} part parts"
 
@@ -109,12 +110,21 @@ def kinds(index: Index) -> Kinds:
     nouns = np.append(np.where(noun[row] >= 0, noun[row], kind)[example], len(keys))
     text = pl.concat([stream.texts(spans.take(example)), pl.Series(["he or she"])])
 
+    trust[one[_of_namesakes(index, mention[one], noun[one], trust[one])]] = 0
+
     personal = personal_mentions(index)
     mention, kind = np.append(mention[row], personal), np.append(kind, np.full(len(personal), len(keys)))
     wording = np.append(wording[row], np.full(len(personal), Wording.PERSONAL))
     trust = np.append(trust[row], np.full(len(personal), TRUST[Wording.PERSONAL]))
     strength = _strength(index, mentions.concept[mention], kind, trust, len(text))
     return Kinds(strength, text, nouns, meant, mention, kind, wording, trust)
+
+
+def _of_namesakes(index: Index, mention: Array, noun: Array, trust: Array) -> Array:
+    """ "Mulberry is a city" opens its sentence with a capital, and says nothing of mulberries: cities have names."""
+    proper, opening = index.concepts.proper[index.mentions.concept[mention]], trust == 1
+    named = np.bincount(noun, opening & proper) > NAMED * (np.bincount(noun, opening) + 1)
+    return opening & ~proper & named[noun]
 
 
 def _strength(index: Index, concept: Array, kind: Array, trust: Array, size: int) -> Matrix:
