@@ -18,7 +18,7 @@ from celery import Celery
 from celery.bootsteps import CLOSE  # type: ignore[attr-defined]
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import close_old_connections, connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis import RedisError
 
@@ -29,9 +29,9 @@ from kb.models import Job
 
 BUSY_TICK = 0.1
 IDLE_TICK = 1.0
-"""Seconds between sweeps, while there are jobs and while there are none."""
+"""Seconds between sweeps: while new jobs are likely and this process has room for one, and otherwise."""
 ALERT = 3.0
-"""Seconds after the start, or after the last job, in which more jobs are likely."""
+"""Seconds after the start, or after any worker's last job, in which new jobs are likely."""
 RESEND = 10.0
 """Seconds after which a message to a job that is still pending is taken to be lost."""
 MOST_SENT = 500
@@ -51,7 +51,7 @@ class Dispatcher:
         self._runner = Runner(self._kinds)
         self._wake = threading.Event()
         self._sent: dict[tuple[int, str], float] = {}
-        self._running: list[int] = []
+        self._slots, self._running = 0, 0
         self._quiet = threading.Condition()
         self._app = Celery("nell", broker=settings.REDIS_URL or "memory://localhost/", set_as_current=False, fixups=[])
         self._app.conf.update(
@@ -91,9 +91,10 @@ class Dispatcher:
     def consuming(self, concurrency: int | None = None) -> Iterator[None]:
         """Run a Celery worker in a thread. Its pool's threads only watch over child processes."""
         self._app.set_default()  # Which is where the pool's threads look the task up.
+        self._slots = concurrency or settings.NELL_WORKERS or min(os.cpu_count() or 1, MOST_LOCAL_WORKERS)
         worker: Any = self._app.WorkController(
             pool="threads",
-            concurrency=concurrency or settings.NELL_WORKERS or min(os.cpu_count() or 1, MOST_LOCAL_WORKERS),
+            concurrency=self._slots,
             without_heartbeat=True,
             without_mingle=True,
             without_gossip=True,
@@ -107,21 +108,22 @@ class Dispatcher:
 
     def _run(self, id: int) -> None:
         with self._quiet:
-            self._running.append(id)
+            self._running += 1
         try:
             self._runner.run(id)
         except DatabaseError as error:
             logger.warning("A job will be tried again: %s", str(error).strip())
             outages.note(error)
         finally:
-            connection.close()
-            self._wake.set()
+            close_old_connections()
             with self._quiet:
-                self._running.remove(id)
+                self._running -= 1
                 self._quiet.notify_all()
+            self._wake.set()
 
     def _sweep_forever(self) -> None:
-        waiting, busy = False, time.monotonic()
+        waiting, began = False, time.monotonic()
+        busy = began
         while not self._runner.stopping.is_set():
             self._wake.clear()
             try:
@@ -139,7 +141,8 @@ class Dispatcher:
             except Exception:
                 logger.exception("The sweep failed")
             self._runner.retire_children()
-            self._wake.wait(BUSY_TICK if time.monotonic() - busy < ALERT else IDLE_TICK)
+            latest = busy if self._running < self._slots else began
+            self._wake.wait(BUSY_TICK if time.monotonic() - latest < ALERT else IDLE_TICK)
         connection.close()
 
     def _sweep(self) -> bool:
