@@ -37,8 +37,12 @@ def cost(*command: object, environment: Mapping[str, str] | None = None) -> Cost
 
 
 def install(home: Path, database_url: str = "", redis_url: str = "") -> dict[str, str]:
-    """The environment of an install that is the benchmark's own, whatever the shell points to."""
-    return os.environ | {"NELL_HOME": str(home), "NELL_STORE": "", "DATABASE_URL": database_url, "REDIS_URL": redis_url}
+    """The environment of an install that is the benchmark's own, whatever the shell points to.
+
+    Python keeps its bytecode, as it does by default. Otherwise each process would first compile all that it imports.
+    """
+    places = {"NELL_HOME": str(home), "NELL_STORE": "", "DATABASE_URL": database_url, "REDIS_URL": redis_url}
+    return os.environ | places | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 def nell(home: Path, *arguments: object, database_url: str = "", redis_url: str = "") -> Cost:

@@ -16,6 +16,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
@@ -33,6 +34,7 @@ ONE_THREAD = dict.fromkeys(
     ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
 )
 LINES_A_FILE = 13_000
+START_UP = 5  # seconds; a deployment's workers are up before anyone adds text
 
 
 class Job(NamedTuple):
@@ -152,6 +154,7 @@ def _deployment(home: Path, workers: int) -> Iterator[dict[str, str]]:
             worker = subprocess.Popen(command, env=install(home, **urls) | ONE_THREAD)
             running.enter_context(worker)
             running.callback(worker.terminate)
+        time.sleep(START_UP)
         yield urls
 
 

@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import threading
+from collections.abc import Sequence
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -34,11 +35,12 @@ class Message(NamedTuple):
 
 
 class Child:
-    def __init__(self) -> None:
+    def __init__(self, expected: Sequence[str] = ()) -> None:
+        """It imports the `expected` functions at once, and any other when it is asked to run it."""
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         install = (settings.NELL_HOME, settings.NELL_STORE, connection.settings_dict["NAME"])
-        self._process = context.Process(target=_serve, args=(theirs, *install), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, expected, *install), daemon=True)
         if os.name == "posix":
             # The child inherits this thread's mask, which keeps Ctrl-C from it during its imports too.
             resource_tracker.ensure_running()  # Starting the tracker resets the mask, so that comes first.
@@ -68,13 +70,15 @@ class Child:
         self._process.join()
 
 
-def _serve(pipe: Connection, home: Path, store: str, database: str) -> None:
+def _serve(pipe: Connection, expected: Sequence[str], home: Path, store: str, database: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent decides.
     threading.Thread(target=_die_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     settings.NELL_HOME, settings.NELL_STORE, settings.DATABASES["default"]["NAME"] = home, store, database
     django.setup()
+    for work in expected:
+        import_string(work)
     try:
         while True:
             pipe.send(_run(pipe, *pipe.recv()))

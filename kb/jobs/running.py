@@ -5,6 +5,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Collection
+from math import inf
 
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -98,12 +99,20 @@ class Runner:
         else:
             _give_up(job, kind, end.text)
 
+    def stand_by(self) -> None:
+        """Have a child ready for the next text that is added. It is not retired before it has had a job."""
+        with self._lock:
+            if not self._idle[""]:
+                self._idle[""].append((Child([KINDS["read"].work]), inf))
+
     def retire_children(self) -> None:
         """Those that have idled long enough, or all of them when stopping."""
         with self._lock:
             for lane, idle in self._idle.items():
-                while idle and (self.stopping.is_set() or (not lane and time.monotonic() - idle[0][1] > IDLE_LIFE)):
-                    idle.pop(0)[0].kill()
+                for child, since in list(idle):
+                    if self.stopping.is_set() or (not lane and time.monotonic() - since > IDLE_LIFE):
+                        idle.remove((child, since))
+                        child.kill()
 
     def _take(self, lane: str) -> Child:
         with self._lock:

@@ -131,6 +131,8 @@ class Dispatcher:
                     chore()
                 if self._sweep():
                     busy = time.monotonic()
+                elif settings.REDIS_URL and self._slots:
+                    self._runner.stand_by()
                 waiting = False
             except (DatabaseError, BrokerError, RedisError) as error:
                 if not waiting:
