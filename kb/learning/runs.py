@@ -132,6 +132,7 @@ def _queue_iteration(run: Run, due: datetime | None = None) -> None:
 def _close(state: State, status: Run.Status) -> None:
     Run.objects.filter(status=Run.Status.OPEN).update(status=status)
     Job.objects.open().filter(kind__in=("iterate", "embed")).update(status=Job.Status.CANCELLED)
+    Job.objects.filter(kind="score", status=Job.Status.PENDING).update(status=Job.Status.CANCELLED)
     state.last_learned = state.sequence
 
 

@@ -17,13 +17,12 @@ from learners.discovery.survey import Survey
 from learners.ontology import Category, with_article, words_of
 from learners.outcome import Evidence
 from learners.views.kinds import kinds
+from learners.views.persons import NOUNS_FOR_PEOPLE
 
 UNDER = 0.4  # the share of a sort's things that a category must hold, to be its parent
 PART = 0.8  # the share that another proposal must have, since it brings no beliefs to go by
 BESIDE = 0.38  # the cosine at which a sort lies beside a category
 SHARED = 0.04  # the share of the smaller that the text gives both nouns, at which two overlap
-
-_PEOPLE = {"person", "people", "human"}
 
 
 def propose_categories(known: Knowledge, settled: Sequence[Proposal]) -> list[Proposal]:
@@ -78,7 +77,7 @@ def _parent(survey: Survey, sort: int) -> str:
     under = (survey.held[sort] >= UNDER) | (outright & (survey.nearness[sort] >= BESIDE))
     if under.any():
         return max(np.array(names)[under].tolist(), key=lambda name: len(known.ontology.lineage(name)))
-    people = [name for name in names if _PEOPLE & {words_of(name), *known.nouns[name]}]
+    people = [name for name in names if NOUNS_FOR_PEOPLE & {words_of(name), *known.nouns[name]}]
     if people and survey.human[sort]:
         return people[0]
     nearest = int(np.argmax(survey.nearness_by_name[sort]))

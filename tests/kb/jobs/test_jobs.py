@@ -22,6 +22,20 @@ def test_a_worker_goes_on_to_the_next_iteration_before_others_may_unless_a_job_h
     assert leases.next_in_line(KINDS, following.pk) is None
 
 
+def test_a_worker_whose_lane_is_busy_leaves_that_lanes_jobs_to_others_and_does_the_rest(db, monkeypatch):
+    def run_in_child(job, kind):
+        done.append(job.kind)
+        if job.kind == "iterate":
+            runner.run(scoring.pk)  # As another of its threads would.
+        leases.finish(job)
+
+    runner, done = running.Runner(KINDS), []
+    monkeypatch.setattr(runner, "_run_in_child", run_in_child)
+    iterating, scoring, _ = (Job.objects.create(kind=kind) for kind in ("iterate", "score", "embed"))
+    runner.run(iterating.pk)
+    assert done == ["iterate", "embed", "score"]
+
+
 def test_a_job_delivered_twice_is_claimed_once(db):
     id = Job.objects.create(kind="read").pk
     assert leases.claim(id)
