@@ -22,7 +22,7 @@ SHARD_CHARACTERS = 6_000_000
 """Large enough for array code to pay, and small enough to index in seconds."""
 SHARD_DOCUMENTS = 8000
 """Their rows are written in one transaction, which must stay short."""
-EMPTIED = ("It is empty.", "It holds no text.", "It has no text.")
+EMPTIED = ("It is empty.", "It holds no text.")
 
 
 class Entry(NamedTuple):

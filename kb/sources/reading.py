@@ -49,7 +49,7 @@ def _parse(job: Job, files: list[File], copies: ZipFile | None, report: Callable
             if time.monotonic() - reported > SIGN_OF_LIFE:
                 report(str(file.pk))
                 reported = time.monotonic()
-        file.documents, file.reason = documents, _reason(file, documents, skipped)
+        file.documents, file.reason = documents, _reason(file, skipped)
         intake.close(file)
     report("Queueing")
     intake.flush()
@@ -104,9 +104,9 @@ def _downloaded(file: File, fields: formats.Fields) -> Iterator[Document | forma
         yield replace(item, name=file.name) if isinstance(item, formats.Skipped) and item.name == download.url else item
 
 
-def _reason(file: File, documents: int, skipped: int) -> str:
+def _reason(file: File, skipped: int) -> str:
     if not skipped:
-        return "" if documents else "It has no text."
+        return ""
     first = file.omissions[0]
     if skipped == 1 and first["name"] == file.name:
         return str(first["reason"])
