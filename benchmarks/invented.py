@@ -140,7 +140,7 @@ def install(size: int) -> Outcome:
             leases.finish(job)
         publish(found)
         if connection.vendor == "postgresql":
-            connection.cursor().execute("ANALYZE")  # As autovacuum would within the minute.
+            connection.cursor().execute("VACUUM ANALYZE")  # As autovacuum would within minutes.
     return found
 
 

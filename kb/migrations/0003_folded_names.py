@@ -3,6 +3,15 @@
 from django.db import migrations, models
 
 
+def vacuum_sooner(apps, editor):
+    """PostgreSQL answers from an index alone only where it has vacuumed, by default after a fifth of the rows change."""
+    if editor.connection.vendor == "postgresql":
+        editor.execute(
+            "ALTER TABLE kb_belief "
+            "SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_insert_scale_factor = 0.01)"
+        )
+
+
 class Migration(migrations.Migration):
 
     dependencies = [
@@ -28,4 +37,5 @@ class Migration(migrations.Migration):
             model_name='belief',
             index=models.Index(condition=models.Q(('object__isnull', False)), fields=['predicate', 'object_folded', 'status', 'held', 'confidence', 'promoted', 'since', 'until', 'id'], name='belief_object_name', opclasses=['', 'text_pattern_ops', '', '', '', '', '', '', '']),
         ),
+        migrations.RunPython(vacuum_sooner, migrations.RunPython.noop),
     ]
