@@ -1,7 +1,7 @@
 """One iteration: read, estimate the readers' accuracy, reason, decide jointly, and promote."""
 
-from collections.abc import Callable, Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -9,10 +9,13 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from learners import ahead
+from learners.ahead import Ahead, following
 from learners.arrays import Array
 from learners.collection import without_collection
 from learners.concepts.naming import Naming
 from learners.corpus.index import Index
+from learners.corpus.kept import ORDERS
 from learners.corpus.store import Store
 from learners.discovery.proposal import Proposal
 from learners.discovery.propose import propose
@@ -40,6 +43,7 @@ class Learner:
         self, store: Store, shards: Sequence[str], hidden: Collection[str] = (), hire: Hire = lambda work: None
     ) -> None:
         self.store, self._shards, self._hidden, self._hire = store, tuple(shards), frozenset(hidden), hire
+        self._ahead: Ahead | None = None
         self._helped: tuple[Brief, Given] | None = None
         self._indexed: tuple[Naming, Index] | None = None
         self._model_failure = ""
@@ -47,9 +51,16 @@ class Learner:
     @without_collection()
     @threadpool_limits.wrap(1)  # Predicates are spread over the cores. Threads inside a sum would change its rounding.
     def iterate(self, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None) -> Outcome:
-        index, asked = self.index(snapshot, report), snapshot.without
-        snapshot = self._feasible(index, snapshot, report)
-        given, coupled = take_given(index, snapshot), "coupling" not in snapshot.without
+        index = self.index(snapshot, report)
+        feasible = self._feasible(index, snapshot, report)
+        outcome = self._found_ahead(index, feasible, report)
+        outcome = outcome or self._iterate(take_given(index, feasible), feasible, report)
+        if feasible.without != snapshot.without:
+            return replace(outcome, notes=(f"{self._model_failure}, so NELL learns without it.",))
+        return outcome
+
+    def _iterate(self, given: Given, snapshot: Snapshot, report: Callable[[str], None]) -> Outcome:
+        coupled = "coupling" not in snapshot.without
 
         with self._spreading(given, snapshot) as spread:
             report("Reading categories")
@@ -81,8 +92,25 @@ class Learner:
             ),
             rules=reasoning.rules,
             unmentioned=given.unmentioned,
-            notes=(f"{self._model_failure}, so NELL learns without it.",) if snapshot.without != asked else (),
         )
+
+    @contextmanager
+    def looking_ahead(self, snapshot: Snapshot, outcome: Outcome) -> Iterator[None]:
+        """While the block publishes this outcome, an idle worker may begin the next iteration."""
+        index = self.index(snapshot)
+        if index.origin and (crew := self._hire("score")):
+            brief = self._brief(index, following(self._feasible(index, snapshot), outcome))
+            self._ahead = Ahead(self.store, brief, crew)
+        try:
+            yield
+        finally:
+            if self._ahead and not self._ahead.begun():
+                self.stop_looking_ahead()
+
+    def stop_looking_ahead(self) -> None:
+        if self._ahead:
+            self._ahead.close()
+            self._ahead = None
 
     @without_collection()
     @threadpool_limits.wrap(1)
@@ -120,7 +148,11 @@ class Learner:
             if "names" not in brief.snapshot.without and name_vectors not in index.views:
                 index.views[name_vectors] = kept_name_vectors(index)
             self._helped = brief, take_given(index, brief.snapshot)
-        scoring.fill(self._helped[1], brief.snapshot, order)
+        given = self._helped[1]
+        if order == scoring.brief_name(order):
+            ahead.fill(self.store, order, partial(self._iterate, given, brief.snapshot))
+        else:
+            scoring.fill(given, brief.snapshot, order)
 
     def mentions(self, snapshot: Snapshot) -> dict[str, int]:
         """How often the corpus mentions each term that it mentions at all, by id."""
@@ -135,13 +167,26 @@ class Learner:
         except ModelUnavailable as error:
             self._model_failure = str(error)
 
+    def _found_ahead(self, index: Index, snapshot: Snapshot, report: Callable[[str], None]) -> Outcome | None:
+        if self._ahead:
+            report("Reading on another worker")
+        outcome = self._ahead.outcome(self._brief(index, snapshot)) if self._ahead else None
+        self.stop_looking_ahead()
+        self.store.files.delete(self.store.files.names(ORDERS))  # An iteration that was killed may have left some.
+        return outcome
+
+    def _brief(self, index: Index, snapshot: Snapshot) -> Brief:
+        return Brief(self._shards, self._hidden, index.origin, snapshot)
+
     def _spreading(self, given: Given, snapshot: Snapshot) -> AbstractContextManager[Spread]:
         """Others can help only with an index that the store keeps. Any other is small."""
-        if (origin := given.roster.index.origin) and (crew := self._hire("score")):
-            return scoring.with_help(given, Brief(self._shards, self._hidden, origin, snapshot), crew)
+        if given.roster.index.origin and (crew := self._hire("score")):
+            return scoring.with_help(given, self._brief(given.roster.index, snapshot), crew)
         return nullcontext(scoring.alone(given, snapshot))
 
-    def _feasible(self, index: Index, snapshot: Snapshot, report: Callable[[str], None]) -> Snapshot:
+    def _feasible(
+        self, index: Index, snapshot: Snapshot, report: Callable[[str], None] = lambda step: None
+    ) -> Snapshot:
         """Without the embedding model, if that cannot be had."""
         if "names" not in snapshot.without and not self._model_failure:
             report("Embedding names")

@@ -29,8 +29,10 @@ class Crew:
         return self._open().filter(status=Job.Status.PENDING).count()
 
     def take_back(self, patience: float = inf) -> Iterator[str]:
-        while self._offered and patience > 0 and (jobs := dict(self._open().values_list("pk", "status"))):
+        while self._offered and (jobs := dict(self._open().values_list("pk", "status"))):
             last = max((id for id in jobs if jobs[id] == Job.Status.PENDING), default=None)
+            if last is None and patience <= 0:
+                break
             if last is None:
                 time.sleep(GLANCE)
                 patience -= GLANCE

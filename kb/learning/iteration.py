@@ -1,10 +1,10 @@
 """The `iterate` job: take a snapshot, let the learners work, and publish what they found.
 
-Idle workers help with it: by `embed` jobs while it builds the index, and by `score` jobs while it reads.
+Idle workers help with it: by `embed` jobs while it builds the index, and by `score` jobs while it reads or publishes.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 
 from kb.imports import vocabulary
@@ -32,7 +32,8 @@ def iterate(job: Job, report: Callable[[str], None]) -> None:
                 continue  # The snapshot lacks those terms' labels.
             outcome = learner.iterate(inputs.snapshot, report)
             report("Publishing")
-            publish(job, run, inputs, outcome)
+            with nullcontext() if runs.is_on_its_last(run) else learner.looking_ahead(inputs.snapshot, outcome):
+                publish(job, run, inputs, outcome)
         except OutdatedError:
             report("Starting again with the new ontology")
         except FileNotFoundError:
@@ -42,6 +43,9 @@ def iterate(job: Job, report: Callable[[str], None]) -> None:
     with State.locked() as state:
         if leases.finish(job):
             runs.advance(state, run, job.arguments["published"])
+    if run.status != Run.Status.OPEN:
+        for learner in _learners.values():
+            learner.stop_looking_ahead()
 
 
 def score(job: Job, report: Callable[[str], None]) -> None:

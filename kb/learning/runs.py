@@ -120,6 +120,11 @@ def advance(state: State, run: Run, sequence: int) -> None:
         state.last_learned = sequence
 
 
+def is_on_its_last(run: Run) -> bool:
+    """Whether the iteration under way is sure to end the run."""
+    return run.iterations.count() + 1 >= (run.wanted or MOST_ITERATIONS)
+
+
 def _calm(iteration: Iteration) -> bool:
     return iteration.promoted + iteration.demoted < SETTLED_CHANGE * max(iteration.believed, 1)
 

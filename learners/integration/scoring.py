@@ -32,9 +32,9 @@ from learners.views.standing import standing
 
 ON_OFFER = 2  # pieces; a helper that finishes one finds the next
 PATIENCE = 1.0  # seconds; a helper that takes longer over the last piece is probably still opening the index
+RESULT = ".result"
 
 _WORKS: dict[str, Work[Any, Any]] = {work.__name__: work for work in (score_category, score_relations)}
-_RESULT = ".result"
 
 
 class Brief(NamedTuple):
@@ -59,13 +59,17 @@ def alone(given: Given, snapshot: Snapshot) -> Spread:
 
 @contextmanager
 def with_help(given: Given, brief: Brief, crew: Crew) -> Iterator[Spread]:
-    store, name = given.roster.index.store, f"{ORDERS}{uuid4().hex}"
-    store.files.delete(store.files.names(ORDERS))  # An iteration that was killed has left them.
+    store = given.roster.index.store
+    name = write_brief(store, brief)
     try:
-        _write(store, name, brief)
         yield partial(_spread, given, brief.snapshot, crew, name)
     finally:
-        store.files.delete(store.files.names(ORDERS))
+        store.files.delete(each for each in store.files.names(ORDERS) if each.startswith(name))
+
+
+def write_brief(store: Store, brief: Brief) -> str:
+    _write(store, name := f"{ORDERS}{uuid4().hex}", brief)
+    return name
 
 
 def brief_name(order: str) -> str:
@@ -79,9 +83,13 @@ def read_brief(store: Store, name: str) -> Brief:
 def fill(given: Given, snapshot: Snapshot, order: str) -> None:
     store, common, work = given.roster.index.store, _common(given.roster.index), _WORKS[order.split("-")[1]]
     panels = work(given, snapshot, unpack(store.files.read(order), get_type_hints(work)["piece"], common))
-    _write(store, order + _RESULT, [_to_send(panel) for panel in panels], common)
+    deliver(store, order, [_to_send(panel) for panel in panels], common)
+
+
+def deliver(store: Store, order: str, result: object, common: Sequence[object] = ()) -> None:
+    _write(store, order + RESULT, result, common)
     if not store.files.exists(order):  # Nobody waits for it any more, and its text may have been removed.
-        store.files.delete([order + _RESULT])
+        store.files.delete([order + RESULT])
 
 
 def _spread(
@@ -109,7 +117,7 @@ def _spread(
     sent = list[_Sent[get_args(panel)]]  # type: ignore[misc,valid-type]
     for order in every.keys() - done.keys():
         with suppress(FileNotFoundError):
-            done[order] = list(map(_received, unpack(index.store.files.read(order + _RESULT), sent, _common(index))))
+            done[order] = list(map(_received, unpack(index.store.files.read(order + RESULT), sent, _common(index))))
     across_cores(do, every.keys() - done.keys())
     return [done[order] for order in every]
 

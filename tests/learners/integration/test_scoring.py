@@ -28,7 +28,7 @@ class Crew:
     def unclaimed(self):
         return len(self.waiting)
 
-    def take_back(self, patience):
+    def take_back(self, patience=None):
         while self.waiting:
             yield self.waiting.pop()
 
