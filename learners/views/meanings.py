@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, blocks, encode, find, unit_rows
+from learners.arrays import Array, blocks, find, unit_rows
 from learners.cores import across_cores
 from learners.corpus.index import Index
 from learners.corpus.store import Store
@@ -84,12 +84,13 @@ def embed(store: Store, texts: pl.Series) -> Array:
 
 
 def _gathered(asked: pl.Series, slices: list[_Slice]) -> Array:
-    hashes, name = encode(asked.hash().to_numpy())
-    vectors = np.empty((len(hashes), DIMENSIONS), np.int8)
+    hashes, vectors = asked.hash().to_numpy(), np.empty((len(asked), DIMENSIONS), np.int8)
     for known, part in slices:
-        row = find(hashes, known.hash().to_numpy())
-        vectors[row[row >= 0]] = part[row >= 0]
-    return vectors[name]
+        row = find(known.hash().to_numpy(), hashes)
+        found = np.flatnonzero(row >= 0)
+        for block in blocks(len(found), SLICE):  # A copy of all at once would be fresh memory, which is slow.
+            vectors[found[block]] = part[row[found[block]]]
+    return vectors
 
 
 class Orders:
