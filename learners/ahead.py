@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from learners.collection import without_collection
 from learners.corpus.store import Store
 from learners.integration.scoring import RESULT, Brief, deliver, write_brief
 from learners.outcome import Outcome
@@ -16,6 +17,7 @@ from learners.sharing import Crew
 from learners.snapshot import Snapshot
 
 
+@without_collection()
 def following(snapshot: Snapshot, outcome: Outcome) -> Snapshot:
     """The next snapshot, if people change nothing meanwhile."""
     beliefs = {each.claim: round(each.probability, 2) for each in outcome.findings if each.believed}
