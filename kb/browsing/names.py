@@ -57,7 +57,8 @@ def sentences(concept: str, most: int | None = None) -> list[evidence.Quote]:
     """Some that mention a concept, whether or not anything is believed of it."""
     from learners.corpus import directory
 
-    seen = directory.sentences(corpus_store(), concept)[:most]
+    once = {(each.document, each.sentence): each for each in directory.sentences(corpus_store(), concept)}
+    seen = list(once.values())[:most]
     return evidence.quoted([Evidence(each.document, each.sentence, each.name, None, "") for each in seen])
 
 

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from kb.models import Source
@@ -33,7 +34,11 @@ def card(source: Source | None = None) -> dict[str, object]:
     """The context of `sources/visits.html`, and of the options for a new address."""
     own = {source.every: f"Every {source.every:,} seconds"} if source and source.every else {}
     on_web = source is not None and source.kind == Source.Kind.WEB
-    return {"intervals": own | INTERVALS, "standing": visits.standing(source) if source and on_web else None}
+    return {
+        "intervals": own | INTERVALS,
+        "standing": visits.standing(source) if source and on_web else None,
+        "overdue": source and source.due and source.due <= timezone.now(),
+    }
 
 
 @require_POST

@@ -42,11 +42,10 @@ class Command(NellCommand):
 
 
 def _show_beliefs() -> None:
+    """The surest, but not the certain, which only repeat what the seeds imply."""
+    learned = Belief.objects.current().filter(status="believed", confidence__lt=1).best_first().named()
     for predicate in Predicate.objects.live().filter(believed_count__gt=0):
-        best = Belief.objects.current().filter(predicate=predicate, status="believed").best_first().named()
+        best = learned.filter(predicate=predicate)
         shown = SENTENCES if predicate.is_relation else NAMES
         examples = [belief.sentence if belief.object else belief.subject.name for belief in best[:shown]]
-        print(
-            f"{predicate.name:<20}{predicate.believed_count:>6,}  {'; '.join(examples)}",
-            flush=True,
-        )
+        print(f"{predicate.name:<20}{predicate.believed_count:>6,}  {'; '.join(examples)}", flush=True)
