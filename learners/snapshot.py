@@ -62,6 +62,8 @@ class Snapshot:
     labels: tuple[Label, ...] = ()
     beliefs: Mapping[Claim, float] = field(default_factory=dict)
     """What the last iteration believed, each with its probability to two decimal places."""
+    new_text: float = 0
+    """The share of the corpus that has come since then."""
     terms: tuple[Term, ...] = ()
     identities: tuple[Identity, ...] = ()
     senses: Mapping[str, bool] = field(default_factory=dict)

@@ -53,6 +53,7 @@ def conclude(run: Run, inputs: Inputs, outcome: Outcome, number: int, promoted: 
         number=number,
         run=run,
         started=inputs.taken,
+        words=inputs.words,
         believed=sum(predicate.believed_count for predicate in predicates.values()),
         candidates=sum(predicate.candidate_count for predicate in predicates.values()),
         promoted=promoted,

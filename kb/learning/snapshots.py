@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from kb.imports import vocabulary
-from kb.models import Belief, Document, Label, Predicate, Shard, State
+from kb.models import Belief, Document, Iteration, Label, Predicate, Shard, State
 from kb.rulings import Catalogue
 from kb.training import decisions
 from learners import snapshot
@@ -26,12 +26,14 @@ class Inputs(NamedTuple):
     sequence: int
     """It holds every change up to this one."""
     taken: datetime
+    words: int
 
 
 @without_collection()
 def take(without: Collection[str] = ()) -> Inputs:
     """Takes no lock. A change made meanwhile may be seen in part, but it also makes another iteration due."""
-    taken, sequence, catalogue = timezone.now(), State.get().sequence, Catalogue.read()
+    taken, state, catalogue = timezone.now(), State.get(), Catalogue.read()
+    read = Iteration.objects.filter(pk=state.iteration).values_list("words", flat=True).first() or 0
     label_rows: dict[snapshot.Label, dict[int, snapshot.Claim]] = defaultdict(dict)
     for label in vocabulary.unless_dormant(Label.objects.filter(withdrawn=None, predicate__in=catalogue.names)):
         claim = catalogue.claim(label.predicate_id, label.subject_id, label.object_id)
@@ -51,6 +53,7 @@ def take(without: Collection[str] = ()) -> Inputs:
                 sorted(label_rows, key=lambda label: label._replace(object=label.object or snapshot.Referent("")))
             ),
             beliefs=dict(sorted(beliefs.items())),
+            new_text=max(state.words - read, 0) / max(state.words, 1),
             terms=terms,
             reported=reported,
             best_precision={name: precision for name, precision in best if precision is not None},
@@ -61,7 +64,8 @@ def take(without: Collection[str] = ()) -> Inputs:
         hidden=frozenset(Document.objects.filter(hidden=True).values_list("key", flat=True)),
         label_rows=dict(label_rows),
         catalogue=catalogue,
-        sequence=sequence,
+        sequence=state.sequence,
         taken=taken,
+        words=state.words,
     )
     return inputs._replace(snapshot=decisions.added_to(inputs.snapshot))

@@ -44,6 +44,7 @@ class Iteration(models.Model):
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="iterations")
     started = models.DateTimeField()
     finished = models.DateTimeField(default=timezone.now)
+    words = models.BigIntegerField(default=0, help_text="Of the corpus that it read.")
     believed = models.IntegerField()
     candidates = models.IntegerField()
     promoted = models.IntegerField()

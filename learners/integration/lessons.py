@@ -11,6 +11,7 @@ import numpy as np
 
 from learners.arrays import Array, find, greatest, paired, unpaired
 from learners.corpus.index import Index
+from learners.integration.arguments import vouched_for
 from learners.integration.claims import parts
 from learners.integration.given import Given
 from learners.ontology import Category, Relation
@@ -33,6 +34,7 @@ VERDICT = 4.0  # beliefs that a rejection counts for, where the corpus attests i
 UNKNOWN_PAIR = 0.3  # a pair that nothing rules out is a counter-example of this weight
 UNKNOWN_VALUE = 0.05  # the same, where the subject must have some value and none is known yet
 FEWEST_ANCHORS = 15
+AFRESH = 0.05  # with this share of new text, a belief gains nothing for being one
 BLOCK = 32  # categories whose nearest concepts are found at once
 
 
@@ -87,7 +89,7 @@ def _category_lesson(
     return CategoryLesson(
         index,
         rows,
-        believed[rows],
+        believed[rows] * _steadiness(snapshot),
         member[rows].astype(np.float32),
         weight[rows],
         label[rows],
@@ -156,13 +158,18 @@ def relation_lesson(
     )
     stance, member = stances(occasions), believed & spoken
     plainness = says_phrase(occasions, relation, snapshot.ontology, label[spoken] > 0)
+    plainest = greatest(occasions.pair, plainness * ~stance.denies * ~stance.hedges, len(pairs))
+    plain = (plainest >= PLAIN) & ("phrase" not in snapshot.without)
+    first, second = (
+        np.where(plain, vouched_for(given.roster.index, concepts, chances[concepts]), chances[concepts])
+        for chances, concepts in zip(fits, (subject, object_), strict=True)
+    )
     if "phrase" not in snapshot.without:
         # Things of the right categories, joined by the relation's own words, teach before they are believed: a dozen
         # seeds say too little of a wording that thousands share. Where there are enough such pairs, only they teach.
-        plainest = greatest(occasions.pair, plainness * ~stance.denies * ~stance.hedges, len(pairs))
         domain, range_ = (given.about(given.held, category)[0] for category in (relation.domain, relation.range))
         typed = np.isin(subject, domain) & np.isin(object_, range_)
-        stated = (plainest >= PLAIN) & typed & ~ruled_out & (label == 0)
+        stated = plain & typed & ~ruled_out & (label == 0)
         anchored = stated | (member & ((plainest > 0) | (label > 0)))
         member = anchored if np.count_nonzero(anchored & (label == 0)) >= FEWEST_ANCHORS else member | stated
     unknown = UNKNOWN_VALUE if relation.functional and not relation.inverse_functional else UNKNOWN_PAIR
@@ -170,7 +177,7 @@ def relation_lesson(
     return RelationLesson(
         given.roster.index,
         subject,
-        believed,
+        believed * _steadiness(snapshot),
         member.astype(np.float32),
         weight,
         label,
@@ -184,8 +191,13 @@ def relation_lesson(
         rows,
         find(pairs, in_tables),
         plainness,
-        fits[0][subject] * fits[1][object_],
+        first * second,
     )
+
+
+def _steadiness(snapshot: Snapshot) -> float:
+    """Each batch of text is a new draw. If what once passed the threshold always stayed, precision would sink."""
+    return max(1 - snapshot.new_text / AFRESH, 0)
 
 
 def _verdicts(snapshot: Snapshot, predicate: str) -> dict[str, bool]:

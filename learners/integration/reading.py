@@ -10,10 +10,11 @@ import numpy as np
 from scipy.special import expit, logit
 
 from learners.arrays import Array, rank_within
+from learners.integration.arguments import vouched_for
 from learners.integration.calibration.categories import category_odds, checked, judge_category
 from learners.integration.calibration.judgement import Judgement
 from learners.integration.calibration.relations import judge_relation, relation_odds
-from learners.integration.claims import NO_OBJECT, claim_keys
+from learners.integration.claims import NO_OBJECT, claim_keys, parts
 from learners.integration.given import Given
 from learners.integration.joint import Field
 from learners.integration.lessons import category_lessons, relation_lesson
@@ -119,9 +120,9 @@ def support_arguments(field: Field, reads: Sequence[Read]) -> tuple[Array, Array
             ):
                 np.add.at(support, field.places(claim_keys(logic.numbers[category], concepts[plain])), 1)
     raised = np.flatnonzero((support > 0) & (field.probability > 0.4))
-    return field.keys[raised], expit(
-        logit(np.minimum(field.probability[raised], 0.9999)) + ARGUMENT_LIFT * support[raised] / (support[raised] + 5)
-    )
+    keys, chances = field.keys[raised], np.minimum(field.probability[raised], 0.9999)
+    lifted = expit(logit(chances) + ARGUMENT_LIFT * support[raised] / (support[raised] + 5))
+    return keys, np.maximum(lifted, vouched_for(field.given.roster.index, parts(keys)[1], chances))
 
 
 def _judged(

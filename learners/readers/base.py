@@ -25,7 +25,8 @@ class Lesson:
 
     index: Index
     subject: Array
-    believed: Array
+    held: Array
+    """One for a belief, but less where much text has come since it was decided."""
     member: Array
     """One where the row is an example of the predicate, and zero where it is not."""
     weight: Array
@@ -60,7 +61,7 @@ class CategoryLesson(Lesson):
         return mentioned & (self.seed if (self.seed & mentioned).any() else self.label > 0)
 
     def take(self, rows: Array) -> "CategoryLesson":
-        by_row = ("subject", "believed", "member", "weight", "label", "seed")
+        by_row = ("subject", "held", "member", "weight", "label", "seed")
         return replace(self, **{name: getattr(self, name)[rows] for name in by_row}, opinion=None)
 
     def rows_by_concept(self, rows: Array) -> Array:

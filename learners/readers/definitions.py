@@ -63,7 +63,8 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
     others = (other for other in ontology.categories if category.name not in ontology.lineage(other.name))
     foreign = view.named(noun.lower() for other in others for noun in other.nouns)
     # "A teacher is a person" does not make occupations people; but "a lion is an animal" leaves animals a wider class.
-    wider = view.named(noun.lower() for name in ontology.lineage(category.name) for noun in ontology[name].nouns)
+    above = (other for other in ontology.categories if other.name in ontology.lineage(category.name))
+    wider = view.named(noun.lower() for other in above for noun in other.nouns)
     foreign = foreign[(of_seeds[foreign] < SEEDS_OF_A_KIND) | np.isin(foreign, wider)]
     expected[foreign[~own[foreign]]] = FOREIGN_NOUN
     return np.where(expected > 0, expected, np.minimum(expected[view.noun], QUALIFIED_NOUN))

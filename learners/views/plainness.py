@@ -122,12 +122,23 @@ def _noise(occasions: Occasions, relation: Relation, cue: Array, verb: Array, ca
     breaks = stream.is_(at, Tag.PREPOSITION, Tag.TO, Tag.COMMA, Tag.POSSESSIVE) | (is_verb & (form >= 0))
     defined = stream.is_(gap.start, Tag.BE) & stream.says("a an", gap.start + 1) & (count(verb) > 0)
     harmless |= defined[occasion] & ~after_cue & (count(breaks & ~after_cue) == 0)[occasion]
-    coupled = verb & stream.says("and", at + 1), verb & stream.says("and", at - 1)
-    harmless |= is_verb & (shifted(coupled[0], -2) | shifted(coupled[1], 2))
+    for own, alike in ((verb, is_verb), (cue & ~verb, is_noun)):  # "The founder and chief executive of"
+        before, after = own & stream.says("and", at + 1), own & stream.says("and", at - 1)
+        harmless |= alike & (shifted(before, -2) | shifted(after, 2))
+    harmless |= is_noun & _describes_second(occasions, cue)
     harmless |= stream.says(MONTHS, at) | (category_noun & after_cue & stream.says("of", at + 1))
 
     content = (is_noun | is_verb | stream.is_(at, Tag.RELATIVE)) & ~cue & (form >= 0)
     return count(content & ~harmless) + 2 * count((form < 0) & ~passed & ~harmless)
+
+
+def _describes_second(occasions: Occasions, cue: Array) -> Array:
+    """The tokens of a phrase that only introduces the later name: "of the Dutch brewer Heineken"."""
+    stream, chunks = occasions.index.stream, occasions.index.chunks
+    gap, (occasion, at, _) = occasions.gap, occasions.between
+    introduces = stream.is_(gap.end, Tag.NAME) & stream.is_(gap.end - 1, *NOUNS) & (chunks.at[gap.end - 1] >= 0)
+    within = introduces[occasion] & (chunks.at[at] == chunks.at[gap.end - 1][occasion])
+    return within & (_count(occasions, cue & within) == 0)[occasion]
 
 
 def _misreading(occasions: Occasions, relation: Relation, cue: Array, verb: Array) -> Array:
@@ -170,6 +181,9 @@ def _in_order(occasions: Occasions, relation: Relation, verbs: Array) -> Array:
     stream, template = occasions.index.stream, relation.template
     turned = (template.find("{object}") < template.find("{subject}")) != bool(re.search(r" by \{\w+\}", template))
     passive = stream.says("by", stream.skip(occasions.gap.end - 1, Tag.ARTICLE, step=-1))
+    # "Paris-based Dior" turns "is based in" as a passive does.
+    if re.search(r"\b(is|was) \w+ (?!by )\w+ \{", template):
+        passive |= stream.is_(occasions.gap.start, Tag.SUFFIX)
     owned = _count(occasions, stream.is_(occasions.between[1], Tag.POSSESSIVE)) > 0
     matters = ((_count(occasions, verbs) > 0) | occasions.reversible) & (not relation.symmetric)
     return ~matters | ((occasions.flipped == (turned != passive)) & ~owned)

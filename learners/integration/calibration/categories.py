@@ -44,8 +44,9 @@ DEFINED_OTHERWISE = 0.6
 DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
 LOOSE_PHRASE = 0.3
 BOUND_WORD = 1.0  # against a word that mostly modifies others, as "Moroccan" does
-OTHER_CASE = 4.0  # against a common noun where every seed is a name, and against a month or a weekday where none is one
+OTHER_CASE = 4.0  # against a common noun where every seed is a name, and a date or an office where none is one
 CALENDAR = [*WEEKDAYS.split(), *MONTHS.split(), *(month[:3] for month in MONTHS.split())]
+OFFICES = ["CEO", "Chairman", "Chancellor", "Governor", "Mayor", "Minister", "President", "Secretary", "Senator"]
 TABLE_BASE = -1.7
 SLACK, PULL = 1.05, 2.0  # what the tether's odds lack of the first, a claim loses so many times over
 UNTETHERED = 1.8  # a definition that adds so much needs no tether
@@ -135,8 +136,10 @@ def _unlike_seeds(lesson: CategoryLesson) -> Array:
         return np.zeros(len(lesson))
     freedom, proper = (concepts.alone[concept] + 1) / (concepts.count[concept] + 1), concepts.proper[concept]
     bound = freedom < 0.3 * np.median(freedom[lesson.seed])
-    date = concepts.name.gather(concept).str.strip_suffix(".").is_in(CALENDAR).to_numpy()
-    unlike = (proper[lesson.seed].all() & ~proper) | (date & ~date[lesson.seed].any())
+    unlike, names = (proper[lesson.seed].mean() > 0.9) & ~proper, concepts.name.gather(concept).str.strip_suffix(".")
+    for special in (names.is_in(CALENDAR), names.str.extract(r"^(?:\w+ )?(\w+)$").is_in(OFFICES)):
+        found = special.fill_null(False).to_numpy()
+        unlike |= found & ~found[lesson.seed].any()
     return BOUND_WORD * bound + OTHER_CASE * unlike
 
 

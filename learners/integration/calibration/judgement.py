@@ -54,7 +54,7 @@ def at_most(odds: Array, most: Array) -> Array:
 
 
 def conclude(panel: Panel, odds: Array, reasons: dict[Obstacle, Array]) -> Judgement:
-    probability = expit(_with_verdicts(panel.lesson, odds) + INERTIA * panel.lesson.believed)
+    probability = expit(_with_verdicts(panel.lesson, odds) + INERTIA * panel.lesson.held)
     obstacle = np.full(len(odds), NO_OBSTACLE, np.int8)
     for reason, holds in reasons.items():
         obstacle[holds] = OBSTACLES.index(reason)

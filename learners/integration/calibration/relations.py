@@ -26,6 +26,7 @@ PAIR_BASE, SAID_ONCE = 0.35, 0.3
 IN_PASSING = 0.35  # against a pair whose first name never opens a sentence that states it
 ROW_BASE = -0.7
 MANY_VALUED = 0.5  # no rival can show such a claim wrong
+FEWEST_RIVALS = 100  # examples; fewer rule out too few other values to check the readers
 FAMILIAR, OBSCURE = 2.2, 0.42  # for each power of e, past the first figure, by which seeds are better known
 ARGUMENTS = 0.75  # the power of the arguments' probabilities; the wording speaks for them too
 UNASSERTED = 0.3  # the most for a claim that is only denied, planned or asked, as a probability
@@ -58,4 +59,5 @@ def judge_relation(panel: Panel[RelationLesson]) -> Judgement:
     probability, obstacle, *_ = conclude(panel, total, {})
     obstacle[unasserted] = OBSTACLES.index(Obstacle.NOT_ASSERTED)
     probability *= np.where(unasserted, UNASSERTED, 1) * lesson.typed**ARGUMENTS
-    return Judgement(steepened(probability, many_valued), obstacle, not many_valued, withheld)
+    rivalled = not many_valued and int(lesson.member.sum()) >= FEWEST_RIVALS
+    return Judgement(steepened(probability, not rivalled), obstacle, rivalled, withheld)

@@ -8,10 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from learners.arrays import Array, blocks, unit_rows
+from learners.arrays import Array, blocks, greatest, rows_of, unit_rows
 from learners.integration.weighing import Panel
 from learners.readers.base import CategoryLesson, reader
+from learners.readers.definitions import LOOSE_NOUN
 from learners.views.embeddings import usage_vectors
+from learners.views.kinds import PERSONAL, kinds
 from learners.views.meanings import name_vectors
 
 # The weights of a logistic regression, for the chance that what the readers promote is right.
@@ -24,15 +26,27 @@ DEFINITIONS, OUTRIGHT = 0.42, 0.5  # that reader's score, and again what it has 
 NEIGHBOURS = 1.55  # among the nearest things that are labelled or defined, the share of members
 
 MEMBER, OTHER = 0.9, -0.3  # the scores from which a definition counts for, and against
+STRAY, UNEXPECTED = 0.15, 1.5  # the strength under which a kind is not given, and the score against any other kind
 NEAREST, MOST_COMPARED = 12, 2500
 MOST_TYPICAL = 30
 
 
 def tether(panel: Panel[CategoryLesson], rows: Array) -> Array:
     """Log-odds for some rows of the lesson."""
-    defined = np.nan_to_num(panel.anchor.scores)
+    defined = _by_ontology(panel)
     total = BASE + DEFINITIONS * defined[rows] + OUTRIGHT * np.maximum(defined[rows] - 1, 0)
     return total + NEIGHBOURS * _neighbours(panel, rows, defined) + _like_seeds(panel, rows, defined)
+
+
+def _by_ontology(panel: Panel[CategoryLesson]) -> Array:
+    """The scores for definitions, but with no trust in a kind whose things merely look like the beliefs."""
+    lesson, scores = panel.lesson, np.nan_to_num(panel.anchor.scores)
+    if "definitions" not in panel.readings:
+        return scores
+    said = lesson.index.view(kinds).strength[lesson.subject]
+    expected = greatest(rows_of(said), said.data * (lesson.expected[said.indices] >= LOOSE_NOUN), len(lesson))
+    otherwise = greatest(rows_of(nouns := said[:, :PERSONAL]), nouns.data, len(lesson))
+    return np.where(expected > STRAY, scores, np.minimum(scores, -UNEXPECTED * otherwise))
 
 
 def _like_seeds(panel: Panel[CategoryLesson], rows: Array, defined: Array) -> Array:
