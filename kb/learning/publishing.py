@@ -24,7 +24,7 @@ from learners.collection import without_collection
 from learners.outcome import Outcome
 from learners.snapshot import Claim
 
-STAGED = {"sqlite": 1000, "postgresql": 500}
+STAGED = {"sqlite": 1000, "postgresql": 250}
 """Claims to a transaction, which a verdict may have to wait for. Each brings about five rows, and twenty index entries.
 PostgreSQL takes longer over them, and SQLite needs a gap after each transaction."""
 
