@@ -22,6 +22,7 @@ from typing import Any
 import yaml
 
 from benchmarks.tasks import COLUMNS, answer_keys, header, row, scorer
+from learners.ahead import following
 from learners.corpus import formats
 from learners.corpus.document import Document
 from learners.corpus.store import Store
@@ -81,12 +82,8 @@ def iterations(learner: Learner, snapshot: Snapshot) -> Iterator[tuple[Outcome, 
     calm = 0
     while True:
         outcome = learner.iterate(snapshot)
-        beliefs = {finding.claim: round(finding.probability, 2) for finding in outcome.findings if finding.believed}
-        calm = calm + 1 if len(beliefs.keys() ^ snapshot.beliefs.keys()) < SETTLED * len(beliefs) else 0
-        best = {
-            p.predicate: max(p.precision or 0, snapshot.best_precision.get(p.predicate, 0)) for p in outcome.progress
-        }
-        snapshot = replace(snapshot, beliefs=beliefs, best_precision=best)
+        before, snapshot = snapshot.beliefs.keys(), following(snapshot, outcome)
+        calm = calm + 1 if len(snapshot.beliefs.keys() ^ before) < SETTLED * len(snapshot.beliefs) else 0
         yield outcome, calm >= 2
         del outcome  # A worker does not hold it during the next iteration either.
 

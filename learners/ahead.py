@@ -25,7 +25,7 @@ def following(snapshot: Snapshot, outcome: Outcome) -> Snapshot:
     for each in outcome.progress:
         if each.precision and each.precision > best.get(each.predicate, 0):
             best[each.predicate] = each.precision
-    return replace(snapshot, beliefs=dict(sorted(beliefs.items())), best_precision=best)
+    return replace(snapshot, beliefs=dict(sorted(beliefs.items())), new_text=0, best_precision=best)
 
 
 class Ahead:

@@ -34,13 +34,15 @@ SEED_LEAD = 1.3  # seeds lead the middle belief by this much; what they lack of 
 FEWEST_AUDITED = 15  # members among the defined things
 DEFINED_SLACK, AUDIT_SLACK = -0.5, -1.5  # what the text does not define as a member is less often one,
 UNDEFINED_SEEDS = 3.0  # but the audit misses members as it misses seeds
-TEMPER, BASE = 0.5, 1.05  # readers share their mistakes, so their odds are too sharp
+TEMPER, BASE = 0.5, 0.85  # readers share their mistakes, so their odds are too sharp
 ONE_SIGHTING, MOST_FROM_READERS = 1.15, 4.15  # the most that sightings of a whole phrase can show
 DEFINITIONS = 0.6  # the weight of that reader's score
 OUTRIGHT, UNLIKE = 1.4, 0.4  # the share of the readers' doubt that an outright definition overrules
-COUNTED = {"lists": 0.2, "patterns": 0.25}  # these count members outright, and still tell sure claims apart
+COUNTED = {"lists": 0.4, "patterns": 0.25}  # these count members outright, and still tell sure claims apart
+UNCOUNTED = 0.2  # the share of members that gain nothing by them
 DISSENT, USUAL_DISSENT = 0.35, 2.7  # for each reader against an undefined thing, however loud the others are
 DEFINED_OTHERWISE = 0.6
+VETO = 0.6  # a definition as something else says less than one as a member, since a thing can be several things
 DESCRIPTION = 1.5  # against a modifier with a member, and a sort of members
 LOOSE_PHRASE = 0.3
 BOUND_WORD = 1.0  # against a word that mostly modifies others, as "Moroccan" does
@@ -117,7 +119,7 @@ def _defined(panel: Panel[CategoryLesson]) -> tuple[Array, float]:
     # The fewer seeds the text defines in the expected words, the less other words say against a thing.
     missed = 1 - (np.nan_to_num(anchor.audit[typical]) ** 3).mean() if typical.any() else 0
     defined -= DEFINED_OTHERWISE * np.nan_to_num(np.maximum(1 - 3 * anchor.audit, 0))
-    return defined * np.where(defined < 0, (1 - 0.7 * missed) * panel.aptness, 1), missed
+    return defined * np.where(defined < 0, VETO * (1 - 0.7 * missed) * panel.aptness, 1), missed
 
 
 def _descriptions(lesson: CategoryLesson, nouns: Array) -> Array:
@@ -144,10 +146,12 @@ def _unlike_seeds(lesson: CategoryLesson) -> Array:
 
 
 def _counted(panel: Panel[CategoryLesson]) -> Array:
-    """How far each claim's company and patterns are better than the usual member's."""
+    """How far each claim's company and patterns are better than a poor member's."""
     scores = np.nansum([weight * panel.scores(name) for name, weight in COUNTED.items()], axis=0)
     examples = panel.lesson.member > 0
-    return np.maximum(scores - np.quantile(scores[examples], 0.3), 0) if examples.any() else np.zeros(len(examples))
+    return (
+        np.maximum(scores - np.quantile(scores[examples], UNCOUNTED), 0) if examples.any() else np.zeros(len(examples))
+    )
 
 
 def _is_audited(panel: Panel[CategoryLesson]) -> bool:

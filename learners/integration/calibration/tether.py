@@ -19,6 +19,7 @@ from learners.views.meanings import name_vectors
 # The weights of a logistic regression, for the chance that what the readers promote is right.
 BASE = -0.5
 COHERENCE = 4.0  # of the seeds' usage; where the text does not use them alike, what readers learn is mostly chance
+COHERENT = 0.5  # seeds that are more alike than this tell no more
 PATTERNS, LISTS = 0.21, 0.26  # those readers' scores, had they only the labelled and the defined to learn from
 NOUN = 3.3  # by how much a name is less like the category's noun than the seeds' names are
 LENGTH = 0.2  # the log of the share of seeds that are one word, or that are several
@@ -63,7 +64,7 @@ def _like_seeds(panel: Panel[CategoryLesson], rows: Array, defined: Array) -> Ar
     several = index.concepts.name.gather(concept).str.contains(" ").to_numpy()
     share = (several[seeds].sum() + 1) / (len(seeds) + 2)
     total = LENGTH * np.log(np.where(several, share, 1 - share))
-    total += COHERENCE * _coherence(unit_rows(index.view(usage_vectors)[concept[seeds]]))
+    total += COHERENCE * min(_coherence(unit_rows(index.view(usage_vectors)[concept[seeds]])), COHERENT)
     if "patterns" in panel.readings:
         scores = np.nan_to_num(reader("patterns").read(lesson).scores)
         total += PATTERNS * np.minimum(scores - np.median(scores[seeds]), 1)

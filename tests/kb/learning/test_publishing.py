@@ -59,6 +59,14 @@ def test_only_real_changes_are_written():
     assert snapshots.take().snapshot.beliefs[claim("Lima city")] == 0.91
 
 
+def test_a_snapshot_says_how_much_text_has_come_since_the_last_iteration():
+    State.objects.update(words=900)
+    iterate(FIRST)
+    assert snapshots.take().snapshot.new_text == 0
+    State.objects.update(words=1000)
+    assert snapshots.take().snapshot.new_text == pytest.approx(0.1)
+
+
 def test_reasons_come_back_as_they_went_in():
     sentence = Evidence("key", Span(0, 15), Span(0, 4), None, "patterns", "_ is a city")
     iterate(FIRST, evidence=(sentence,), obstacle=Obstacle.BOUND, leans_on=(claim("Paris city"),))

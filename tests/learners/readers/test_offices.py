@@ -31,6 +31,7 @@ def holds(mind, world):
     [
         "Talks with {country}'s Prime Minister {person}",
         "Today {adjective} Prime Minister {person}",
+        "Today {person}, founder and prime minister of {country},",
     ],
 )
 def test_a_title_joins_a_person_to_a_place_or_its_adjective(holds, text):
@@ -47,3 +48,15 @@ def test_a_title_joins_a_person_to_a_place_or_its_adjective(holds, text):
 )
 def test_another_office_or_another_person_does_not(holds, text):
     assert not holds(text)
+
+
+def test_a_participle_with_a_hyphen_turns_the_phrase(mind, world):
+    cities = list(world.cities)
+    based = {"domain": "painter", "range": "city", "phrase": "{subject} is based in {object}", "functional": True}
+    seeds = list(zip(world.painters[:6], cities[:6], strict=True))
+    ontology = json.loads(world.ontology) | {"relations": {"basedIn": based | {"seeds": seeds}}}
+    texts = [f"{person} is based in {city}." for person, city in seeds]
+    texts += [
+        f"We met the {cities[10]}-based landscape painter {world.painters[10]} {when}." for when in ("here", "again")
+    ]
+    assert (world.painters[10], "basedIn", cities[10]) in mind([*world.documents, *texts], ontology).learn(3)

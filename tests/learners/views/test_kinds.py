@@ -55,3 +55,9 @@ def test_a_category_finds_its_kind_with_or_without_of(mind):
 
 def test_a_pronoun_defines_the_documents_topic(mind):
     assert "port" in kinds_of(mind([{"title": "Vorna", "text": "Vorna is a town. It is also a port."}]).index, "Vorna")
+
+
+def test_a_document_about_a_namesake_does_not_define_a_common_noun(mind, world):
+    texts = [{"title": "Mulberry, Florida", "text": "Mulberry is a city."}, "We ate a mulberry.", "A mulberry fell."]
+    index = mind([*world.documents, *texts]).index
+    assert not index.view(kinds).defined[index.concepts.meanings(["mulberry"])["mulberry"][0]]
