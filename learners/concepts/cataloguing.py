@@ -142,6 +142,7 @@ def _identified(things: Things, typed: Typed, kept: Array, text: pl.Series) -> p
     """Give each thing its id, add the seeds that the corpus does not name, and put all in order."""
     senses, mains, naming = things.senses, len(things.names), typed.naming
     owners = {int(things.canonical[found[0]]): term for term, found in reversed(typed.terms.items())}
+    seeded = _seeded(things, typed)
     rows = []
     for thing, name in zip(kept.tolist(), text.gather(things.founder[kept]), strict=True):
         if thing >= mains:
@@ -149,7 +150,8 @@ def _identified(things: Things, typed: Typed, kept: Array, text: pl.Series) -> p
         elif term := owners.get(thing):
             rows.append((thing, term.name, senses.main_label.get(thing, ""), term.id))
         else:
-            rows.append((thing, name, senses.main_label.get(thing, ""), concept_id(name)))
+            shown = text[seeded[thing]] if thing in seeded else name
+            rows.append((thing, shown, senses.main_label.get(thing, ""), concept_id(name)))
     seeds = set(naming.seeds)
     terms = [term for term in naming.terms if term in typed.terms or not seeds.isdisjoint((term.name, *term.synonyms))]
     rows += [(-1, term.name, "", term.id) for term in terms]
@@ -157,6 +159,14 @@ def _identified(things: Things, typed: Typed, kept: Array, text: pl.Series) -> p
     rows += [(-1, name, "", concept_id(name)) for name in naming.seeds if name not in placed]
     schema = {"thing": pl.Int64, "name": pl.String, "sense": pl.String, "id": pl.String}
     return pl.DataFrame(rows, schema, orient="row").unique("id", keep="first").sort("name", "sense", "id")
+
+
+def _seeded(things: Things, typed: Typed) -> dict[int, int]:
+    """For things that a seed was merged into, the seed's name; unless their own is a title, or a person gave it too."""
+    given = typed.found((*typed.naming.seeds, *(kept for kept, _ in typed.naming.same)))
+    settled = {*things.names.of(things.topics.titled).tolist(), *given}
+    merged = {int(things.canonical[name]): name for name in typed.found(typed.naming.seeds)}
+    return {thing: name for thing, name in merged.items() if thing not in settled}
 
 
 def _typed_meanings(name_of: dict[str, int], alias: Array, concept: Array, times: Array) -> dict[str, list[int]]:

@@ -17,7 +17,7 @@ from learners.corpus.definitions import Definitions, Wording, find_definitions
 from learners.corpus.keys import name_keys
 from learners.corpus.lexicon import NOMINALS, Tag, among
 from learners.corpus.parse import Mark
-from learners.corpus.phrases import TITLES, Spans
+from learners.corpus.phrases import RANKS, TITLES, Spans
 from learners.corpus.stream import Stream
 from learners.corpus.topics import Topics, without_overlaps
 
@@ -25,6 +25,8 @@ LINKED_SHARE = 0.5  # of its rarer end's mentions, at which "Trinidad and Tobago
 BOND = 0.1  # of its first word's uses, at which a phrase's words keep to each other
 BONDED_DOCUMENTS = 3
 PASSAGE = 50  # sentences
+COMMON_WORD = 0.2  # a capitalised word is an ordinary one if the corpus writes it small this often
+LONGEST_HEADING = 12  # tokens
 PREDICATIVE = 0.04  # an adjective that stands after "is" or "very" this often describes, and does not classify
 
 
@@ -87,12 +89,16 @@ def find_names(stream: Stream, topics: Topics, given: Spans, known: Known) -> Na
     documents = _documents(stream, spans, name, len(keys)) + known.documents
     holds = (is_given | is_known)[name] | ~linked
     holds[linked] |= _holds_together(stream, spans.take(linked), documents[name[linked]], documents, keys)
-    holds &= is_given[name] | ~_has_title(stream, spans)
+    ordinary = ordinary_words(stream)
+    holds &= is_given[name] | ~_has_title(stream, spans, ordinary)
+    holds[proper] &= (is_given | is_known)[name[proper]] | ~_headings(
+        stream, spans.take(proper), name[proper], ordinary
+    )
     spans, name, linked, proper = spans.take(holds), name[holds], linked[holds], proper[holds]
 
     firm_link = linked & (is_given[name] | ~stream.says("of", spans.start + 1))
     chunks = find_chunks(stream, spans.take(~linked | firm_link), spans.take(firm_link))
-    definitions = find_definitions(chunks, topics.said.end - 1)
+    definitions = find_definitions(chunks, topics)
     chunk = chunks.at[spans.end - 1]
     heads, opens = chunks.end[chunk] == spans.end, chunks.start[chunk] >= spans.start
     defined = np.zeros(len(stream.tag), bool)
@@ -162,10 +168,41 @@ def _holds_together(stream: Stream, linked: Spans, seen: Array, documents: Array
     return (seen >= 2) & (generic | (seen >= LINKED_SHARE * rarer))
 
 
-def _has_title(stream: Stream, spans: Spans) -> Array:
+def _has_title(stream: Stream, spans: Spans, ordinary: Array) -> Array:
     """ "President Barack Obama" and "Mr Johnson" are mentions of what follows the title."""
     titles = stream.vocabulary.listed(TITLES)[stream.word] & shifted(stream.tag == Tag.NAME, 1)
+    rank = np.flatnonzero(stream.vocabulary.listed(RANKS)[stream.word])
+    last = stream.skip(rank + 1, Tag.NAME) - 1
+    common = ordinary | (stream.vocabulary["known"] & (stream.vocabulary["tag"] == Tag.PLURAL))
+    titles[rank] = (last > rank + 1) & ~common[stream.word[rank + 1]] & ~ordinary[stream.word[last]]
+    titles[rank] &= ~stream.is_(rank - 1, Tag.ARTICLE)
+    titles[rank] |= titles[rank - 1] & (last > rank)
+    titles[rank - 1] &= last > rank  # "the Attorney General"
     return any_within(titles, spans.start, spans.end - 1)
+
+
+def _headings(stream: Stream, spans: Spans, name: Array, ordinary: Array) -> Array:
+    """Mentions of what owes its capitals to a heading: "Auditing Packages", which prose says only to quote it."""
+    sentence = stream.sentence[spans.start]
+    stopped = np.zeros(len(stream.opens), bool)
+    stopped[stream.sentence[stream.tag == Tag.STOP]] = True
+    heading = (~stopped & (np.diff(stream.opens, append=0) <= LONGEST_HEADING))[sentence]
+    cell, quoted = stream.has(Mark.CELL, spans.start), stream.mark & Mark.QUOTED.value != 0
+    opening = np.maximum(spans.start - LONGEST_HEADING // 2, stream.opens[sentence])
+    cited = any_within(quoted, opening, spans.start + 1) & any_within(
+        quoted, spans.end, spans.end + LONGEST_HEADING // 2
+    )
+    unspoken = (np.bincount(name, heading & ~cell) > 0) & (np.bincount(name, ~(heading | cell | cited)) == 0)
+    first, last = stream.word[spans.start], stream.word[spans.end - 1]
+    gerund, known = stream.vocabulary.matching("...ing$")[first], stream.vocabulary["known"][first]
+    return unspoken[name] & np.where(ordinary[last], ordinary[first] | gerund, gerund & known)
+
+
+def ordinary_words(stream: Stream) -> Array:
+    """Which words are common nouns or adjectives, even with a capital: "Highway", "North", "French"."""
+    vocabulary, uses = stream.vocabulary, stream.counts.uses
+    small = vocabulary.ids(vocabulary.described["lower"])
+    return vocabulary["known"] & ((uses[small] > COMMON_WORD * uses) | (vocabulary["tag"] == Tag.ADJECTIVE))
 
 
 def _describing_words(stream: Stream) -> Array:

@@ -10,12 +10,11 @@ import numpy as np
 
 from learners.arrays import Array, best_of, count_pairs, distinct, encode, find, lookup, paired, unpaired
 from learners.concepts.known import Known
-from learners.concepts.names import Names
+from learners.concepts.names import Names, ordinary_words
 from learners.corpus.abbreviations import Abbreviations
 from learners.corpus.keys import name_keys
 from learners.corpus.lexicon import Tag
 from learners.corpus.phrases import Spans
-from learners.corpus.stream import Stream
 from learners.corpus.topics import Topics
 
 COMPANY_FORMS = (
@@ -25,7 +24,6 @@ ACCOMPANIED = 0.25  # a short name is short for something if a longer one stands
 ACCOMPANIED_BY_TOPIC = 0.1  # the same, where a document is about the longer name and none about the short one
 AGREED = 0.8  # the share of those documents that must agree on the longer name, for a merge
 WELL_KNOWN = 10  # mentions
-COMMON_WORD = 0.2  # a capitalised word is an ordinary one if the corpus writes it small this often
 STRAY_CASE = 0.2  # a spelling this much rarer than the same word's other case is a slip
 
 
@@ -85,7 +83,7 @@ def find_synonyms(
         *(canonical[names.of(side)] for side in abbreviations),
     )
     topical = Links(topics.document, canonical[said], canonical[titled])
-    ordinary = _ordinary_words(stream)
+    ordinary = ordinary_words(stream)
     shortened, dominant = _short_forms(names, canonical, ordinary, present, spread, topical)
     links = Links(*(np.concatenate(column) for column in zip(topical, defined, shortened, strict=True)))
     links = links.take(find(forbidden, paired(links.short, links.long)) < 0)
@@ -191,13 +189,6 @@ def _initials(names: Names, canonical: Array) -> tuple[Array, Array]:
     return known[sure], meant[best][sure]
 
 
-def _ordinary_words(stream: Stream) -> Array:
-    """Which words are common nouns or adjectives, even with a capital: "Highway", "North", "French"."""
-    vocabulary, uses = stream.vocabulary, stream.counts.uses
-    small = vocabulary.ids(vocabulary.described["lower"])
-    return vocabulary["known"] & ((uses[small] > COMMON_WORD * uses) | (vocabulary["tag"] == Tag.ADJECTIVE))
-
-
 def _short_forms(
     names: Names, canonical: Array, ordinary: Array, present: Array, spread: Array, topical: Links
 ) -> tuple[Links, Array]:
@@ -232,6 +223,7 @@ def _short_forms(
     begins |= (
         (by_first >= 0)
         & ~ordinary[first]
+        & stream.vocabulary.matching(r"\p{Ll}|^[IVX]+$")[last]
         & unbroken
         & (spread[canonical[by_first]] > spread[canonical[long]])
         & ~articled[long]

@@ -13,7 +13,7 @@ from learners.corpus.tokens import Tokens
 SHORTEST_HEADLINE = 3  # words; fewer in capitals are a name
 
 
-def restore_case(tokens: Tokens, starts: Array) -> tuple[Array, Array]:
+def restore_case(tokens: Tokens, starts: Array, aside: Array) -> tuple[Array, Array]:
     """Each token's word in its true case, and whether that is a guess."""
     vocabulary, word = tokens.vocabulary, tokens.word
     tag, known = vocabulary["tag"], vocabulary["known"]
@@ -25,7 +25,9 @@ def restore_case(tokens: Tokens, starts: Array) -> tuple[Array, Array]:
 
     wordlike = (tag < Tag.POSSESSIVE)[word]
     opening = starts | shifted(vocabulary.listed(":")[word], -1)
-    first = wordlike & (last_true(opening) > shifted(np.where(wordlike.cumsum() > 0, last_true(wordlike), -1), -1))
+    plain = wordlike & ~aside  # A sentence that opens with brackets opens again after them.
+    first = wordlike & (last_true(opening) > shifted(np.where(plain.cumsum() > 0, last_true(plain), -1), -1))
+    first &= ~(aside & shifted(aside & ~among(tag, Tag.OPEN, Tag.QUOTE)[word], -1) & ~opening)
     first[0] = wordlike[0]
     headline = _headlines(tokens, starts, capital, shouted, function) & capital[word]
     doubtful = (first & plain_capital[word]) | headline

@@ -1,4 +1,4 @@
-"""Where the text says what kind of thing something is: "X is a HEAD", "HEADs such as X", "the HEAD X"."""
+"""Where the text says what kind of thing something is: "X is a HEAD", "X: a HEAD", "HEADs such as X", "the HEAD X"."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -7,8 +7,10 @@ import numpy as np
 
 from learners.arrays import Array
 from learners.corpus.chunks import Chunks
+from learners.corpus.glosses import glossed
 from learners.corpus.lexicon import NOUNS, Tag
 from learners.corpus.parse import Mark
+from learners.corpus.topics import Topics
 
 # "A kind of bird" is a bird.
 TRANSPARENT = (
@@ -51,23 +53,25 @@ class Definitions(NamedTuple):
     wording: Array
 
 
-def find_definitions(chunks: Chunks, topics: Array) -> Definitions:
-    """`topics` are the last tokens of the documents' topics, which an opening sentence defines from afar."""
-    found = {
-        Wording.COPULA: _copulas(chunks, topics),
-        Wording.APPOSITION: _appositions(chunks),
-        Wording.EXAMPLE: _examples(chunks),
-        Wording.TITLE: _titles(chunks),
-        Wording.NAMING: _namings(chunks),
-        Wording.PLACE: _places(chunks),
-    }
-    thing, head = (np.concatenate(side) for side in zip(*found.values(), strict=True))
-    wording = np.repeat(list(found), [len(pair[0]) for pair in found.values()])
-    fresh = chunks.stream.fresh[chunks.stream.sentence[head]]
+def find_definitions(chunks: Chunks, topics: Topics) -> Definitions:
+    stream = chunks.stream
+    wordings, things, heads = zip(
+        (Wording.COPULA, *_copulas(chunks, topics.said.end - 1)),
+        (Wording.COPULA, *_glosses(chunks, topics)),
+        (Wording.APPOSITION, *_appositions(chunks)),
+        (Wording.EXAMPLE, *_examples(chunks)),
+        (Wording.TITLE, *_titles(chunks)),
+        (Wording.NAMING, *_namings(chunks)),
+        (Wording.PLACE, *_places(chunks)),
+        strict=True,
+    )
+    thing, head, wording = np.concatenate(things), np.concatenate(heads), np.repeat(wordings, list(map(len, things)))
+    fresh = stream.fresh[stream.sentence[head]] | stream.fresh[stream.sentence[thing]]
     return Definitions(thing[fresh], head[fresh], wording[fresh])
 
 
 def _copulas(chunks: Chunks, topics: Array) -> tuple[Array, Array]:
+    """`topics` are the last tokens of the documents' topics, which an opening sentence defines from afar."""
     stream = chunks.stream
     be = np.flatnonzero((stream.tag == Tag.BE) & (chunks.at < 0))
     be = be[stream.says("is was are were", be) & ~stream.has(Mark.ASIDE, be)]
@@ -98,6 +102,18 @@ def _copulas(chunks: Chunks, topics: Array) -> tuple[Array, Array]:
     plural = stream.says("are were", after - 1) & (chunks.at[after] >= 0)
     owner, head = _heads(chunks, np.flatnonzero(stream.says("a an the", after) | one_of | plural), after + 2 * one_of)
     return thing[owner], head
+
+
+def _glosses(chunks: Chunks, topics: Topics) -> tuple[Array, Array]:
+    """ "A medicine that eases pain", under the title "ibuprofen" or after "Ibuprofen:"."""
+    stream, entry = chunks.stream, topics.gloss >= 0
+    end = chunks.end[stream.is_(chunks.before, Tag.START)]
+    end = end[glossed(stream, end)]
+    thing, start = np.append(topics.said.end[entry], end) - 1, np.append(topics.gloss[entry], end + 1)
+    one_of = stream.says("one any Any", start) & stream.says("of", start + 1)
+    owner, head = _heads(chunks, np.arange(len(start)), start + 2 * one_of)
+    label = stream.says(":", head + 1)  # "Editor's note:"
+    return thing[owner[~label]], head[~label]
 
 
 def _appositions(chunks: Chunks) -> tuple[Array, Array]:

@@ -9,17 +9,26 @@ from learners.arrays import Array, distinct, encode
 from learners.corpus.lexicon import Tag, among
 from learners.corpus.tokens import Vocabulary
 
+_MICE = r"^((?:wood|book|bark|dor|tit)?[lm])ice$"
 _PLURALS = (
     (r"([^sui']|eau)s$", "$1"),
     (r"(s|x|z|ch|sh|o)es$", "$1"),
     (r"ies$", "y"),
+    (r"(...i)es$", "$1"),
+    (_MICE, "${1}ouse"),
     (r"ves$", "f"),
     (r"ives$", "ife"),
     (r"(...)ses$", "${1}sis"),
     (r"men$", "man"),
     (r"(....)ae$", "${1}a"),
 )
-_IRREGULAR = {"mice": "mouse", "geese": "goose", "teeth": "tooth", "feet": "foot", "children": "child", "oxen": "ox"}
+_IRREGULAR = {"geese": "goose", "teeth": "tooth", "feet": "foot", "children": "child", "oxen": "ox"}
+# Without their ending, these are other words.
+_ONLY_PLURAL = (
+    "jeans shorts tights briefs breeches pants slacks overalls trousers goggles scissors pliers tongs binoculars "
+    "goods means blues odds customs remains shingles hives"
+)
+_ALSO_PLURAL = "flies leaves bears plays stems matches"  # The lexicon has these as verbs.
 RAREST_SINGULAR = 0.02  # of the plural's count; a rarer one is a typing error, like "rabie"
 
 
@@ -82,7 +91,9 @@ def lemmatize(vocabulary: Vocabulary, counts: Array, earlier: Lemmas | None = No
 
 def _singular_forms(forms: Vocabulary, wanted: Array, used: Array) -> Array:
     asked = Vocabulary(forms.words.gather(wanted))
-    is_plural = (asked["tag"] == Tag.PLURAL) | (~asked["known"] & asked.matching("ae$"))
+    is_plural = (asked["tag"] == Tag.PLURAL) | (~asked["known"] & asked.matching("ae$")) | asked.matching(_MICE)
+    is_plural |= asked.listed(_ALSO_PLURAL)
+    is_plural = (is_plural | asked.matching("[lr]ves$")) & ~asked.listed(_ONLY_PLURAL)
     is_plural &= ~(asked.matching("ics$") & asked["known"])
     plural = wanted[is_plural]
 

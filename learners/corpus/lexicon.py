@@ -109,15 +109,21 @@ _ENDINGS = (
 
 @cache
 def entries() -> pl.DataFrame:
-    """A row a word: `word`, its commonest `tag`, and whether it is also `verbal`, as "border" and "causes" are."""
+    """A row a word: `word`, its commonest `tag`, whether it is also `verbal`, as "border" and "causes" are, and
+    whether it is more often a `preterite` than a participle, as "died" is and "used" is not.
+    """
     path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     lines = pl.Series(path.read_text(encoding="utf-8").splitlines()).str.split_exact(" ", 1).struct.unnest()
     codes = {code: int(tag) for tag, listed in _BRILL.items() for code in listed.split()}
     brill = lines.select(
-        word="field_0", tag=pl.col("field_1").replace_strict(codes, default=None, return_dtype=pl.UInt8)
+        word="field_0",
+        tag=pl.col("field_1").replace_strict(codes, default=None, return_dtype=pl.UInt8),
+        preterite=pl.col("field_1") == "VBD",
     ).drop_nulls()
     closed = pl.DataFrame(
-        [(word, int(tag)) for tag, listed in _CLOSED.items() for word in listed.split()], brill.schema, orient="row"
+        [(word, int(tag), False) for tag, listed in _CLOSED.items() for word in listed.split()],
+        brill.schema,
+        orient="row",
     )
     words = pl.concat([closed, brill]).unique("word", keep="first", maintain_order=True)
     past = words.filter(pl.col("tag") == Tag.PAST)["word"].implode()
@@ -126,9 +132,9 @@ def entries() -> pl.DataFrame:
 
 
 def describe(words: pl.Series) -> pl.DataFrame:
-    """What each word is in lower case: `lower`, `tag`, `verbal`, whether it is `known`, and whether it is `proper`.
+    """What each word is in lower case: `lower`, the columns of `entries`, and whether it is `known` and `proper`.
 
-    A proper word is one that the lexicon holds with a capital.
+    A proper word is one that the lexicon holds with a capital, and not as a verb that opens a sentence.
     """
 
     def first_match(rules: tuple[tuple[str, Tag], ...]) -> list[pl.Expr]:
@@ -143,6 +149,7 @@ def describe(words: pl.Series) -> pl.DataFrame:
         "lower",
         tag=pl.coalesce(closed, *first_match(_SHAPES), "tag", *first_match(_ENDINGS), pl.lit(int(Tag.NOUN), pl.UInt8)),
         verbal=pl.col("verbal").fill_null(False),
+        preterite=pl.col("preterite").fill_null(False),
         known=pl.col("tag").is_not_null(),
-        proper=capitalised.is_in(entries()["word"].implode()),
+        proper=capitalised.is_in(entries().filter(pl.col("tag") != Tag.VERB)["word"].implode()),
     )

@@ -13,9 +13,9 @@ from learners.arrays import Array, covered, ranges, shifted
 from learners.corpus.casing import restore_case
 from learners.corpus.document import Document
 from learners.corpus.lexicon import Tag
-from learners.corpus.phrases import Spans, dates_apart, find_phrases, runs
+from learners.corpus.phrases import Spans, breaks, find_phrases, runs
 from learners.corpus.sentences import find_sentences
-from learners.corpus.tagging import tag_tokens
+from learners.corpus.tagging import find_addresses, tag_tokens
 from learners.corpus.tokens import Tokens, Vocabulary, tokenize
 
 
@@ -61,7 +61,7 @@ def parse(documents: Sequence[Document]) -> Parsed:
     origin = np.array([len(document.heading) for document in documents] + [0], np.int32)[tokens.text]
     cell, cell_start, cells = _cells(documents, tokens, origin)
     starts, aside = find_sentences(tokens, cell_start | (cell != shifted(cell, -1)))
-    word, guessed = restore_case(tokens, starts)
+    word, guessed = restore_case(tokens, starts, aside)
     vocabulary = tokens.vocabulary
     word = _drop_final_dots(vocabulary, word, starts)
 
@@ -80,8 +80,9 @@ def parse(documents: Sequence[Document]) -> Parsed:
     mark = np.where(opens, mark[source] & Mark.CELL.value, mark[source]).astype(np.uint8)
     end = np.where(opens, tokens.end[last][sentence[source]], tokens.end[source])
     tag = tag_tokens(vocabulary, word)
+    tag[find_addresses(tokens)[source] & ~opens] = Tag.MARK
     interrupted = np.diff(source, prepend=0) > 1
-    joined = runs(tag, interrupted | dates_apart(vocabulary, word, tag))
+    joined = runs(tag, interrupted | breaks(vocabulary, word, tag))
     size = int(np.searchsorted(tokens.text[source], len(documents)))
     return Parsed(
         vocabulary,

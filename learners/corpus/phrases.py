@@ -19,8 +19,14 @@ TITLES = (
     "Sen. Rep. Gov. Governor Mayor Chairman Chairwoman Executive CEO Officer Director Judge Gen. Captain Coach Rev. "
     "Sheriff Speaker Admiral Commissioner Ambassador Spokesman Spokeswoman Premier Leader Manager Inspector Sergeant "
     "Lieutenant Colonel Commander Congressman Congresswoman Representative Justice Chief "
-    "Prime Deputy Vice President-elect Secretary-General"
+    "Prime Deputy Vice President-elect Secretary-General Lt. Col. Sgt. Capt. Adm. Hon. MP MEP CFO COO CTO Archbishop "
+    "Reverend Rabbi Imam Attorney Prosecutor Councillor Councilman Councilwoman Superintendent Detective Constable "
+    "Corporal Brigadier Lieutenant-General Major-General Brigadier-General Lieutenant-Colonel Governor-General "
+    "Director-General Attorney-General Vice-President Vice-Chancellor"
 )
+# Titles only before a full name: "Major Thomas Mitchell", but "Major League Baseball" and "General Motors".
+RANKS = "Major General Marshal Count Countess Baron Baroness Lord Lady Bishop Cardinal Father Chair Treasurer"
+_SHORT_FORMS = "Inc. Corp. Ltd."
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 MONTHS = "January February March April May June July August September October November December"
 
@@ -48,13 +54,14 @@ def runs(tag: Array, parted: Array) -> Array:
     return carries_on & ~((tag == Tag.ADJECTIVE) & (before == Tag.PLURAL))
 
 
-def dates_apart(vocabulary: Vocabulary, word: Array, tag: Array) -> Array:
-    """Breaks that keep days and months out of the names beside them: "told Reuters | Monday"."""
+def breaks(vocabulary: Vocabulary, word: Array, tag: Array) -> Array:
+    """Where names part: around dates, as in "told Reuters | Monday", and in "Tencent Inc. | Tencent"."""
     number = tag == Tag.NUMBER
     date = vocabulary.listed(WEEKDAYS)[word] | (
         vocabulary.listed(MONTHS)[word] & (shifted(number, 1) | shifted(number, -1))
     )
-    return date | shifted(date, -1)
+    closed = shifted(vocabulary.listed(_SHORT_FORMS)[word], -1) & vocabulary.matching(r"^\p{Lu}[^.]+$")[word]
+    return date | shifted(date, -1) | closed
 
 
 def find_phrases(vocabulary: Vocabulary, word: Array, tag: Array, joined: Array) -> Spans:
@@ -65,8 +72,10 @@ def find_phrases(vocabulary: Vocabulary, word: Array, tag: Array, joined: Array)
     names = Spans(np.flatnonzero(name_start), np.flatnonzero(name_end) + 1)
 
     # "Fiat CEO Sergio Marchionne" names two things.
-    title = vocabulary.listed(TITLES)[word] & name & shifted(name & joined, 1)
-    titled = np.flatnonzero(shifted(title, -1) & ~vocabulary.listed(TITLES)[word])
+    goes_on = shifted(name & joined, 1)
+    office, rank = vocabulary.listed(TITLES)[word], vocabulary.listed(RANKS)[word]
+    title = (office | (rank & (shifted(goes_on, 1) | shifted(office, -1)))) & name & goes_on
+    titled = np.flatnonzero(shifted(title, -1) & ~office & ~rank)
     employer = np.flatnonzero(title & joined & ~shifted(title, -1))
     found = [
         names,
@@ -84,6 +93,9 @@ def _linked_names(vocabulary: Vocabulary, word: Array, names: Spans) -> list[Spa
     end, gap = names.end[:-1], names.start[1:] - names.end[:-1]
     linked = (gap == 1) & vocabulary.listed("of for and the 's on")[word[end]]
     linked |= (gap == 2) & vocabulary.listed("of for and")[word[end]] & vocabulary.listed("the")[shifted(word, 1)[end]]
+    linked &= ~(
+        vocabulary.listed("on for")[word[end]] & vocabulary.listed(f"{WEEKDAYS} {MONTHS}")[word[names.start[1:]]]
+    )
     pairs, triples = np.flatnonzero(linked), np.flatnonzero(linked & shifted(linked, 1))
     return [Spans(names.start[pairs], names.end[pairs + 1]), Spans(names.start[triples], names.end[triples + 2])]
 

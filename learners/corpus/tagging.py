@@ -1,8 +1,10 @@
 """Each token's word class: the lexicon's, corrected by its neighbours."""
 
+import numpy as np
+
 from learners.arrays import Array, shifted
 from learners.corpus.lexicon import FUNCTION, NOMINALS, NOUNS, Tag, among
-from learners.corpus.tokens import Vocabulary
+from learners.corpus.tokens import Tokens, Vocabulary
 
 PARTICLES = "de van von der den da di del della du des dos la le bin ibn al el y upon am sur &"
 
@@ -14,6 +16,22 @@ def tag_tokens(vocabulary: Vocabulary, word: Array) -> Array:
     _find_verbs(vocabulary, word, tag)
     _find_nouns(vocabulary, word, tag)
     return tag
+
+
+def find_addresses(tokens: Tokens) -> Array:
+    """The words inside paths and addresses: "/usr/sbin", "ada@example.org", "main.cf"; but not "HIV/AIDS"."""
+    vocabulary, word = tokens.vocabulary, tokens.word
+    wordlike = vocabulary.matching(r"^[\p{L}\p{N}]")[word]
+    part = wordlike | vocabulary.listed("/ \\ . : @ _ - ~")[word]
+    glued = part & shifted(part, -1) & (tokens.start == shifted(tokens.end, -1))
+    sign = np.flatnonzero(glued[2:] & vocabulary.listed("/ . @")[word[1:-1]]) + 1
+    small = vocabulary.matching(r"^\p{Ll}{2}")
+    rooted = vocabulary.listed("/")[word[sign]] & (vocabulary.listed("/ ~ .")[word[sign - 1]] | ~glued[sign])
+    rooted &= ~vocabulary.listed(") ] % +")[word[sign - 1]] | (tokens.start[sign] > tokens.end[sign - 1])
+    dotted = vocabulary.listed(". @")[word[sign]] & glued[sign] & small[word[sign + 1]]
+    dotted &= vocabulary.matching(r"^\p{Ll}{3}")[word[sign - 1]]  # "mg.kg" is a unit.
+    stretch = np.cumsum(~glued, dtype=np.int32)
+    return wordlike & np.isin(stretch, stretch[sign[rooted | dotted]], kind="table")
 
 
 def _by_spelling(vocabulary: Vocabulary) -> Array:
@@ -33,7 +51,7 @@ def _join_names(vocabulary: Vocabulary, word: Array, tag: Array) -> None:
     after_name = shifted(name, -1) | (shifted(particle, -1) & shifted(name, -2))
     before_name = shifted(name, 1) | (shifted(particle, 1) & shifted(name, 2))
     tag[particle & after_name & before_name] = Tag.NAME
-    capital = vocabulary.matching(r"^\p{Lu}\p{Ll}") & ~vocabulary.listed("The")
+    capital = vocabulary.matching(r"^\p{Lu}\p{Ll}") & ~vocabulary.listed("The An")
     tag[capital[word] & (shifted(name, -1) | shifted(name, 1))] = Tag.NAME
     acts = among(shifted(tag, 1), Tag.VERB, Tag.AUXILIARY, Tag.ADVERB)
     tag[vocabulary.listed("I")[word] & among(shifted(tag, -1), Tag.NAME, Tag.NOUN) & ~acts] = Tag.SYMBOL

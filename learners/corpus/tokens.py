@@ -18,6 +18,7 @@ _LETTERS = r"[\p{L}\p{N}\p{M}\x{AD}]+"
 _TOKEN = (
     r"\s*(?:"
     r"(?:\p{L}\.){2,}|\p{Lu}\.|(?:" + ABBREVIATIONS.replace(" ", "|") + r")\."
+    r"|\p{L}+ite-\(\p{Lu}\p{Ll}?\)"  # a mineral and its element
     r"|and/or|(?:[0-9]+[.,:])*" + _LETTERS + r"(?:(?:[-‐‑](?:\r?\n)?(?:[0-9]+,)*|['’&])" + _LETTERS + r")*\+*"
     r"|\S)"
 )

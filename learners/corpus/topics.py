@@ -1,10 +1,11 @@
-"""What each document is about: the thing that its title names and its first sentence says again."""
+"""What each document is about: the thing that its title names and its first sentence says again, or glosses."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from learners.arrays import Array, best_of, covered, find, ranges
+from learners.corpus.glosses import glossed, glosses_under
 from learners.corpus.keys import LONGEST_NAME, name_keys
 from learners.corpus.lexicon import CONTENT, NOUNS, Tag, among
 from learners.corpus.parse import Mark
@@ -12,6 +13,7 @@ from learners.corpus.phrases import Spans
 from learners.corpus.stream import Stream
 
 OPENING = 14  # tokens; a topic starts among the first of its document
+NAMED_FIRST = 2  # tokens; a sentence that names its topic so early is no gloss of it
 
 
 class Topics(NamedTuple):
@@ -19,11 +21,13 @@ class Topics(NamedTuple):
 
     document: Array
     said: Spans
-    """The topic in the first sentence: "Glenn Theodore Seaborg"."""
+    """The topic in the first sentence: "Glenn Theodore Seaborg". Over a gloss, the title."""
     titled: Spans
     """The topic as the title has it: "Glenn Seaborg". Where they differ only in case or number, the same as `said`."""
     qualifier: Spans
     """What the title adds after a comma or in brackets; perhaps empty."""
+    gloss: Array
+    """The first token of the title's gloss, or -1."""
 
 
 def find_topics(stream: Stream) -> Topics:
@@ -50,9 +54,14 @@ def find_topics(stream: Stream) -> Topics:
     whole = owner[~part_of_subject]
     start[whole], end[whole] = found.start[~part_of_subject], found.end[~part_of_subject]
 
+    gloss = glosses_under(stream, core, first)
+    gloss[(end > start) & (start <= gloss + NAMED_FIRST)] = -1
+    entry = gloss >= 0
+    start[entry], end[entry] = titled.start[entry], titled.end[entry] = core.take(entry)
+
     kept = np.flatnonzero((end > start) & (titled.end - titled.start <= LONGEST_NAME))
     qualifier = Spans(np.minimum(core.end + 1, title_end), title_end - stream.is_(title_end - 1, Tag.CLOSE))
-    return Topics(kept, Spans(start, end).take(kept), titled.take(kept), qualifier.take(kept))
+    return Topics(kept, Spans(start, end).take(kept), titled.take(kept), qualifier.take(kept), gloss[kept])
 
 
 def _first_of_body(stream: Stream, documents: Array) -> Array:
@@ -80,6 +89,7 @@ def _subjects(stream: Stream, body: Spans, core: Spans, usable: Array) -> tuple[
     owner = find(opener, phrases.start)
     untitled = (core.end <= core.start)[documents]
     defined = stream.is_(phrases.end, Tag.BE) & stream.is_(phrases.end + 1, Tag.ARTICLE)
+    defined[owner >= 0] |= glossed(stream, phrases.end[owner >= 0])
     named = stream.is_(phrases.end, Tag.BE, Tag.COMMA) & stream.is_(phrases.end - 1, Tag.NAME)
     fitting = np.flatnonzero((owner >= 0) & np.where(np.append(untitled, False)[owner], defined, named))
     chosen = fitting[best_of(owner[fitting], phrases.end[fitting])]

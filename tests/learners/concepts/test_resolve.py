@@ -17,6 +17,10 @@ GEORGIAS = [
     ("text", "first", "second"),
     [
         ("A fox ran. We saw two foxes.", "foxes", "fox"),
+        ("We saw a fly. The flies were dead.", "flies", "fly"),
+        ("She wore a scarf. We sell scarves.", "scarves", "scarf"),
+        ("We saw a woodlouse. Birds feed on woodlice.", "woodlice", "woodlouse"),
+        ("He ate a chili. We sell chilies.", "chilies", "chili"),
         ("They had acute renal failure (ARF). Most cases of ARF were mild.", "ARF", "acute renal failure"),
         ("We heard Wolfgang Amadeus Mozart. They say that Mozart wrote fast.", "Mozart", "Wolfgang Amadeus Mozart"),
         ("A river runs there. We rowed on the River Thames. Boats crowd the Thames.", "Thames", "River Thames"),
@@ -32,6 +36,7 @@ def test_synonyms_are_one_concept(mind, text, first, second):
     ("text", "first", "second"),
     [
         ("We flew to Turkey. They ate a turkey.", "Turkey", "turkey"),
+        ("He wore shorts. The fuse blew after a short.", "shorts", "short"),
         ("The west is dry. We left West Virginia for Virginia.", "Virginia", "West Virginia"),
         ("The Ohio River is a river. It flows past Ohio.", "Ohio", "Ohio River"),
     ],
@@ -39,6 +44,41 @@ def test_synonyms_are_one_concept(mind, text, first, second):
 def test_other_names_stay_apart(mind, text, first, second):
     reader = mind([text])
     assert (reader.meant(first), reader.meant(second)) == ({(first, "")}, {(second, "")})
+
+
+@pytest.mark.parametrize(
+    ("said", "names"),
+    [
+        ("Major Thomas Mitchell", {"Thomas Mitchell"}),
+        ("Lt. James Cook", {"James Cook"}),
+        ("Lieutenant-General Sergey Rudskoy", {"Sergey Rudskoy"}),
+        ("Attorney General Dana Boente", {"Dana Boente"}),
+        ("Labour MP David Winnick", {"Labour", "David Winnick"}),
+        ("Baton Rouge Mayor Sharon Weston Broome", {"Baton Rouge", "Sharon Weston Broome"}),
+        ("Commerzbank CEO Martin Zielke", {"Commerzbank", "Martin Zielke"}),
+        ("Fiat Chief Executive Officer Sergio Marchionne", {"Fiat", "Sergio Marchionne"}),
+        ("General Motors Corp", {"General Motors Corp"}),
+        ("the Attorney General", {"Attorney General"}),
+    ],
+)
+def test_titles_and_offices_are_no_part_of_a_name(mind, said, names):
+    assert set(mind([f"We wrote to {said} about it."]).index.concepts.name) == names
+
+
+def test_a_heading_is_no_name_unless_prose_says_it(mind):
+    text = (
+        "Auditing Packages\n\nWe list packages, as “Auditing Packages” says.\n\n"
+        "Kali Linux\n\nIt has a red hat.\n\nRed Hat\n\nThey work for Red Hat."
+    )
+    names = set(mind([text]).index.concepts.name)
+    assert {"Kali Linux", "Red Hat"} <= names and "auditing packages" not in map(str.lower, names)
+
+
+@pytest.mark.parametrize(("title", "best"), [("", "Mozart"), ("Wolfgang Amadeus Mozart", "Wolfgang Amadeus Mozart")])
+def test_a_seed_is_its_concepts_best_name_unless_a_title_has_another(mind, title, best):
+    document = {"title": title, "text": "We heard Wolfgang Amadeus Mozart in Bonn. They say that Mozart wrote fast."}
+    reader = mind([document], {"categories": {"composer": {"seeds": ["Mozart"]}}})
+    assert reader.meant("Mozart") == reader.meant("Wolfgang Amadeus Mozart") == {(best, "")}
 
 
 def test_no_singular_is_invented(mind):

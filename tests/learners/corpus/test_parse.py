@@ -57,6 +57,12 @@ def test_initials_and_company_forms_end_no_sentence_unless_a_new_one_plainly_sta
         ("We saw cisplatin-induced acute renal failure.", "renal failure"),
         ("They lack vitamin C. The rest are well.", "vitamin C"),
         ("He likes football and swimming.", "swimming"),
+        ("We mined Adamsite-(Y) there.", "Adamsite-(Y)"),
+        ("They treat HIV/AIDS with cisplatin/etoposide.", "etoposide"),
+        ("See RFC 822.", "RFC"),
+        ("Supports Fortran.", "Fortran"),
+        ("(Or ABC) An ALGOL dialect.", "ALGOL"),
+        ("It belongs to Tencent Inc. Tencent agreed.", "Tencent Inc."),
         ("A red-winged blackbird sang.", "red-winged blackbird"),
     ],
 )
@@ -66,6 +72,17 @@ def test_it_finds_names_nouns_and_technical_terms(text, phrase):
 
 def test_a_verb_that_looks_like_a_noun_joins_no_phrase():
     assert phrases("We know that aspirin causes ulcers.") == ["aspirin", "ulcers"]
+
+
+@pytest.mark.parametrize(
+    "address", ["/usr/sbin/cron", "~/mail", "https://example.org/wiki", "ada@example.org", "main.cf"]
+)
+def test_the_pieces_of_a_path_or_an_address_are_no_phrases(address):
+    assert phrases(f"The server reads {address} at night.") == ["server", "night"]
+
+
+def test_a_day_is_no_part_of_the_name_before_it():
+    assert phrases("They met in Prague on Tuesday.") == ["Prague", "Tuesday"]
 
 
 @pytest.mark.parametrize("headline", ["TEXACO TO ACQUIRE SMALLER FIRM", "Texaco To Acquire Smaller Firm"])
