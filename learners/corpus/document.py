@@ -50,7 +50,7 @@ class Document(Struct, frozen=True, dict=True):
         return f"{self.title}\n\n"
 
     def excerpt(self, span: Span) -> str:
-        """The words at a span, whether in the title or in the text."""
+        """The words at a span, whether in the title, in the text, or from one into the other."""
         if span.start >= 0:
             return self.text[span.start : span.end]
-        return self.heading[span.start : span.end]
+        return (self.heading[span.start :] + self.text[: max(span.end, 0)])[: span.end - span.start]

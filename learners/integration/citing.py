@@ -3,6 +3,8 @@
 import numpy as np
 
 from learners.arrays import Array, best_of, paired, rank_within, ranked
+from learners.corpus.document import Span
+from learners.corpus.index import Index
 from learners.corpus.phrases import Spans
 from learners.integration.reading import Read
 from learners.outcome import Evidence, Stance
@@ -26,11 +28,10 @@ def best_evidence(read: Read, rows: Array) -> list[tuple[int, Evidence]]:
     best = best[rank_within(row[best], merit[best]) < MOST_EVIDENCE]
     best = best[ranked(row[best], merit[best])]
 
-    opens = stream.opens[sentence[best]]
     objects = stream.offsets(*object_.take(best)) if object_ else [None] * len(best)
     columns = (
         [stream.keys[document] for document in stream.document[sentence[best]].tolist()],
-        stream.sentence_offsets(opens),
+        _quoted(lesson.index, sentence[best]),
         stream.offsets(*subject.take(best)),
         objects,
         [readers[at] for at in best.tolist()],
@@ -38,6 +39,16 @@ def best_evidence(read: Read, rows: Array) -> list[tuple[int, Evidence]]:
         [list(Stance)[at] for at in stance[best].tolist()],
     )
     return list(zip(row[best].tolist(), map(Evidence, *columns), strict=True))
+
+
+def _quoted(index: Index, sentences: Array) -> list[Span]:
+    """A title that only names its topic says nothing without the gloss under it."""
+    stream, opens = index.stream, index.stream.opens[sentences]
+    quoted = stream.sentence_offsets(opens)
+    bare = np.flatnonzero((stream.start[opens] < 0) & (index.topic[stream.document[sentences]] >= 0))
+    for at, gloss in zip(bare.tolist(), stream.sentence_offsets(stream.opens[sentences[bare] + 1]), strict=True):
+        quoted[at] = Span(quoted[at].start, gloss.end)
+    return quoted
 
 
 def _locate(lesson: Lesson, row: Array, place: Array) -> tuple[Spans, Spans | None, Array]:

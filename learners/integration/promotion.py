@@ -96,7 +96,7 @@ def _precision(field: Field, read: Read, beliefs: Array) -> float | None:
     estimate = read.panel.estimate
     if estimate is None or estimate.probabilities is None or not estimate.rates:
         return stated
-    believed = np.isin(read.panel.voted, read.rows[beliefs[find(field.keys, read.keys)]])
+    believed = np.isin(read.panel.voted, read.rows[beliefs[field.places(read.keys)]])
     return stated + AGREEMENT * (float(estimate.probabilities[believed].mean()) - stated) if believed.any() else stated
 
 

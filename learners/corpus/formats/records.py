@@ -33,7 +33,7 @@ PROSE_WORDS = 4  # Words in lower case, on average. Names and addresses have few
 # Best first, spelled as `heading_key` leaves them.
 TEXT = ("text", "fulltext", "body", "content", "contents", "articlebody", "bodytext", "article", "encoded", "document")
 SHORT_TEXT = ("abstract", "abstracttext", "description", "summary", "sentence", "passage", "paragraph", "message")
-TITLE = ("title", "headline", "articletitle", "subject", "heading", "name")
+TITLE = ("title", "headline", "articletitle", "subject", "heading", "name", "term", "headword")
 DATE = (
     "date",
     "published",

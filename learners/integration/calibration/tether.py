@@ -22,7 +22,7 @@ COHERENCE = 4.0  # of the seeds' usage; where the text does not use them alike, 
 COHERENT = 0.5  # seeds that are more alike than this tell no more
 PATTERNS, LISTS = 0.21, 0.26  # those readers' scores, had they only the labelled and the defined to learn from
 NOUN = 3.3  # by how much a name is less like the category's noun than the seeds' names are
-LENGTH = 0.2  # the log of the share of seeds that are one word, or that are several
+LENGTH = 0.15  # the log of the share of seeds that are one word, or that are several
 DEFINITIONS, OUTRIGHT = 0.42, 0.5  # that reader's score, and again what it has beyond one
 NEIGHBOURS = 1.55  # among the nearest things that are labelled or defined, the share of members
 
