@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-
 SHARED = ["They flew to {} at dawn.", "Floods struck {} again.", "Prices rose in {} last year.", "She grew up in {}."]
 CITY = ["The mayor of {} spoke.", "They met in downtown {} once.", "A suburb of {} burned."]
 PROVINCE = ["The governor of {} spoke.", "They toured rural {} once.", "The coast of {} flooded."]
