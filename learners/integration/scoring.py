@@ -114,7 +114,7 @@ def _spread(
 
     across_cores(do, own())
     (panel,) = get_args(get_type_hints(work)["return"])
-    sent = list[_Sent[get_args(panel)]]  # type: ignore[misc,valid-type]
+    sent: Any = list[_Sent[get_args(panel)]]  # type: ignore[misc,valid-type]
     for order in every.keys() - done.keys():
         with suppress(FileNotFoundError):
             done[order] = list(map(_received, unpack(index.store.files.read(order + RESULT), sent, _common(index))))
