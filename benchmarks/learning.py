@@ -1,15 +1,17 @@
 """Learning curves, and what each part earns: the learners alone, on one index, with no database.
 
-    python -m benchmarks.learning TASK [--trials NAME...] [--curves SVG] [--errors JSON] [--claims TSV]
+    python -m benchmarks.learning TASK [--trials NAME...] [--bare] [--curves SVG] [--errors JSON] [--claims TSV]
 
 The trials are `first`, `settled`, `mean` (the plain mean of the readers), `longer` (50 more iterations), `five` (seeds
-a predicate), `wrong` (one seed of each predicate), and the name of any part to leave out. By default, all of them.
+a predicate), `wrong` (one seed of each predicate), `untethered`, and the name of any part to leave out. By default, all
+of them. With --bare the text defines little, as most does: every fourth document, less its title and two sentences.
 """
 
 import argparse
 import csv
 import json
 import random
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,6 +20,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import yaml
 
@@ -26,13 +29,14 @@ from learners.ahead import following
 from learners.corpus import formats
 from learners.corpus.document import Document
 from learners.corpus.store import Store
+from learners.integration.calibration import categories as calibration
 from learners.iteration import Learner
 from learners.ontology import Category, Ontology, Relation
 from learners.outcome import Finding, Outcome
 from learners.parts import PARTS
 from learners.snapshot import Label, Referent, Snapshot
 
-TRIALS = ("first", "settled", "mean", "longer", "five", "wrong", *PARTS)
+TRIALS = ("first", "settled", "mean", "longer", "five", "wrong", "untethered", *PARTS)
 MOST_ITERATIONS, LONGER, SETTLED = 30, 50, 0.005
 BANDS = ((0.2, 0.5), (0.5, 0.8), (0.8, 1.01))
 Rows = dict[str, list[dict[str, Any]]]
@@ -141,7 +145,12 @@ def varied(snapshot: Snapshot, trial: str, learner: Learner) -> Snapshot:
                 else last._replace(subject=Referent(chance.choice(common)))
             )
         return replace(snapshot, labels=tuple(label for labels in seeds.values() for label in labels))
-    return replace(snapshot, without=frozenset({trial}))
+    return replace(snapshot, without=frozenset({trial} & set(PARTS)))
+
+
+def bare(documents: list[Document]) -> list[Document]:
+    bodies = (re.split(r"(?<=[a-z)]{3}\.)\s", document.text, maxsplit=2)[2:] for document in documents[::4])
+    return [Document(body[0]) for body in bodies if body and len(body[0]) > 200]
 
 
 def draw(curves: list[dict[str, dict[str, float]]], path: Path) -> None:
@@ -194,6 +203,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("task", type=Path)
     parser.add_argument("--trials", nargs="+", choices=TRIALS, default=TRIALS)
+    parser.add_argument("--bare", action="store_true")
     parser.add_argument("--store", type=Path, help="the corpus store of an install that holds the task already")
     parser.add_argument("--curves", type=Path, metavar="SVG")
     parser.add_argument("--errors", type=Path, metavar="JSON", help="readers' errors, for benchmarks.accuracy to plot")
@@ -204,7 +214,8 @@ def main() -> None:
         store = Store(options.store or scratch)
         if not options.store:
             for path in sorted((options.task / "corpus").iterdir()):
-                store.write([item for item in formats.read(path) if isinstance(item, Document)])
+                documents = [item for item in formats.read(path) if isinstance(item, Document)]
+                store.write(bare(documents) if options.bare else documents)
         learner = Learner(store, store.shards())
         run, curves = iterations(learner, task.snapshot), []
         for settled in settle(run):
@@ -225,7 +236,8 @@ def main() -> None:
                 count, scores = len(curves), curves[-1]
             else:
                 outcomes = settle(iterations(learner, varied(task.snapshot, trial, learner)))
-                ((count, last),) = deque(enumerate(outcomes, 1), maxlen=1)
+                with patch.object(calibration, "PULL", 0 if trial == "untethered" else calibration.PULL):
+                    ((count, last),) = deque(enumerate(outcomes, 1), maxlen=1)
                 scores = task.score(rows_of(last))
             for kind, total in scores.items():
                 row(
