@@ -83,7 +83,7 @@ def test_promotion_is_bounded_and_relations_wait_for_their_categories(mind):
     waiting = [claim for claim, finding in reader.findings.items() if finding.obstacle == Obstacle.BOUND]
     assert FEWEST_PROMOTED < gained["city"] < len(world.cities) and waiting
     assert {p.predicate: p.stage for p in reader.outcome.progress}["cityIn"] == Stage.WAITING
-    assert len(set(waiting) & reader.learn(2)) > 0.9 * len(waiting)  # Each is decided afresh.
+    assert set(waiting) <= reader.learn(3)
 
 
 def test_a_belief_that_loses_its_support_is_demoted(mind, world):

@@ -21,6 +21,7 @@ BASE = -0.5
 COHERENCE = 4.0  # of the seeds' usage; where the text does not use them alike, what readers learn is mostly chance
 COHERENT = 0.5  # seeds that are more alike than this tell no more
 PATTERNS, LISTS = 0.21, 0.26  # those readers' scores, had they only the labelled and the defined to learn from
+PRECISE, USUAL_PRECISION = 3.0, 0.35  # patterns that mostly hold such things speak for themselves
 NOUN = 3.3  # by how much a name is less like the category's noun than the seeds' names are
 LENGTH = 0.15  # the log of the share of seeds that are one word, or that are several
 DEFINITIONS, OUTRIGHT = 0.42, 0.5  # that reader's score, and again what it has beyond one
@@ -68,6 +69,7 @@ def _like_seeds(panel: Panel[CategoryLesson], rows: Array, defined: Array) -> Ar
     if "patterns" in panel.readings:
         scores = np.nan_to_num(reader("patterns").read(lesson).scores)
         total += PATTERNS * np.minimum(scores - np.median(scores[seeds]), 1)
+        total += PRECISE * np.maximum(lesson.share * np.exp(scores) - USUAL_PRECISION, 0) * (scores != 0)
     if "lists" in panel.readings:
         total += LISTS * np.nan_to_num(reader("lists").read(lesson).scores)
     if "names" in panel.readings and (nouns := index.concepts.meanings(list(lesson.category.nouns))):

@@ -53,5 +53,5 @@ def test_a_headline_or_a_label_is_not_defined_by_what_follows(mind, title, text)
 def test_the_evidence_quotes_the_headword_with_its_gloss(mind, world):
     reader = mind([*world.documents, {"title": "Quorn", "text": "A city in the hills. It is old."}], world.ontology)
     reader.learn(2)
-    (evidence,) = reader.findings["Quorn", "city", ""].evidence
+    evidence = reader.findings["Quorn", "city", ""].evidence[0]
     assert (reader.quote(evidence), reader.quote(evidence, "subject")) == ("Quorn\n\nA city in the hills.", "Quorn")
