@@ -89,7 +89,7 @@ def _category_lesson(
     return CategoryLesson(
         index,
         rows,
-        believed[rows] * _steadiness(snapshot),
+        believed[rows] & _is_steady(snapshot),
         member[rows].astype(np.float32),
         weight[rows],
         label[rows],
@@ -177,7 +177,7 @@ def relation_lesson(
     return RelationLesson(
         given.roster.index,
         subject,
-        believed * _steadiness(snapshot),
+        believed & _is_steady(snapshot),
         member.astype(np.float32),
         weight,
         label,
@@ -195,9 +195,9 @@ def relation_lesson(
     )
 
 
-def _steadiness(snapshot: Snapshot) -> float:
+def _is_steady(snapshot: Snapshot) -> bool:
     """Each batch of text is a new draw. If what once passed the threshold always stayed, precision would sink."""
-    return max(1 - snapshot.new_text / AFRESH, 0)
+    return snapshot.new_text < AFRESH
 
 
 def _verdicts(snapshot: Snapshot, predicate: str) -> dict[str, bool]:

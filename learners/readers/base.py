@@ -26,7 +26,7 @@ class Lesson:
     index: Index
     subject: Array
     held: Array
-    """One for a belief, but less where much text has come since it was decided."""
+    """Whether the row is a belief, with little text come since that was decided."""
     member: Array
     """One where the row is an example of the predicate, and zero where it is not."""
     weight: Array

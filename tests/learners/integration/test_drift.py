@@ -51,4 +51,4 @@ def test_a_belief_at_the_threshold_keeps_its_lead_only_until_much_text_is_new(mi
         outcome = reader.learner.iterate(replace(reader.snapshot, new_text=new_text))
         return sum(f.probability for f in outcome.findings if f.claim in reader.snapshot.beliefs)
 
-    assert probabilities(0) > probabilities(0.01) > probabilities(0.1) == probabilities(0.5)
+    assert probabilities(0) == probabilities(0.01) > probabilities(0.1) == probabilities(0.5)
