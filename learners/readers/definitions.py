@@ -35,7 +35,7 @@ LEAST_LIFT = 0.3  # unless it is so common that members could be only this share
 LIKENESS = 0.39  # how like the members a kind's things must be, for the kind to keep its chance
 STEEPNESS = 3.0
 OWN_NOUN = 5.0  # times as many verdicts move it as move another kind
-SEVERAL = 2.0  # things that a noun must define, to name a sort of them
+SEVERAL = 2.0  # members that a noun must define, to name a sort of them
 
 
 def expectations(index: Index, ontology: Ontology, category: Category, believed: Array, seeds: Array) -> Array:
@@ -73,7 +73,7 @@ def expectations(index: Index, ontology: Ontology, category: Category, believed:
 def subclasses(lesson: CategoryLesson) -> Array:
     """Which concepts name a sort of the category's members, and not one of them: "winter sport", "capital city".
 
-    So does any noun that defines several things, as "halogen" does, where the seeds are defined and define nothing.
+    So does a noun that defines several members, as "metal" does, where the seeds are defined and define nothing.
     """
     index, expected = lesson.index, lesson.expected
     view = index.view(kinds)
@@ -84,8 +84,10 @@ def subclasses(lesson: CategoryLesson) -> Array:
     )
     general, seeds = view.concept[view.holders >= SEVERAL], lesson.subject[lesson.seed]
     particular = view.defined[seeds] & ~np.isin(seeds, general)
-    general = general if particular.sum() > 0.85 * len(seeds) else general[:0]
-    return np.isin(np.arange(len(index)), np.append(view.concept[sorts], general))
+    if particular.sum() > 0.85 * len(seeds):
+        members = (lesson.examples > 0) | supported(index, expected)
+        sorts |= view.strength[members].power(2).sum(axis=0) >= SEVERAL
+    return np.isin(np.arange(len(index)), view.concept[sorts])
 
 
 def supported(index: Index, expected: Array) -> Array:
@@ -147,12 +149,19 @@ def _chances(lesson: CategoryLesson, view: Kinds, row: Array, kind: Array, weigh
         defined = (lesson.member > 0) & view.defined[lesson.subject]
         typical = np.median(lesson.opinion[defined if defined.sum() >= 5 else lesson.member > 0])
         likeness = expit(lesson.opinion - typical + 1)
-    own = weight * likeness[row]
-    prior = 2 * LIKENESS * np.where(expected > 0, 1, 0.7)
-    alike = (np.bincount(kind, own, size)[kind] - own + prior) / (np.maximum(view.holders[kind] - weight, 0) + 2)
+    own, noun = weight * likeness[row], view.noun[kind]
+    sums, usual = np.bincount(kind, own, size), LIKENESS * np.where(expected > 0, 1, 0.7)
+
+    def others(of: Array, prior: Array) -> Array:
+        return (np.maximum(sums[of] - own, 0) + 2 * prior) / (np.maximum(view.holders[of] - weight, 0) + 2)
+
+    # "Amount of income" defines one thing, so it shares the doubt that all amounts are under.
+    inherits = (noun != kind) & (lesson.expected[noun] != NOUN)
+    alike = others(kind, np.where(inherits, np.minimum(others(noun, usual), usual), usual))
     shift = np.where(expected == NOUN, 0, STEEPNESS * np.log(np.maximum(alike, 1e-3) / LIKENESS))
     chance = expit(logit(np.where(expected > 0, expected, ANY_KIND)) + shift)
-    chance = np.clip(chance, np.select([expected == LOOSE_NOUN, expected >= SUBKIND], [0.5, NEUTRAL], 0.02), SURE)
+    least = np.select([(expected == LOOSE_NOUN) & ~inherits, expected >= LOOSE_NOUN], [0.5, NEUTRAL], 0.02)
+    chance = np.clip(chance, least, SURE)
 
     judged = weight * np.where(lesson.seed, 0, lesson.label)[row]
     approved, rejected = (np.bincount(kind, np.maximum(sign * judged, 0), size)[kind] for sign in (1, -1))
