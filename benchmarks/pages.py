@@ -29,7 +29,7 @@ import psutil
 
 from benchmarks import addresses, invented
 
-ROUNDS = 30
+ROUNDS = 80
 CSRF = "0" * 32
 SPAWN = get_context("spawn")
 

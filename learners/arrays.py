@@ -7,6 +7,8 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
+from learners.mapping import lengthened
+
 Array = NDArray[Any]
 Matrix: TypeAlias = sparse.csr_array
 
@@ -34,8 +36,17 @@ def blocks(size: int, most: int) -> list[slice]:
 
 def padded(values: Array, size: int) -> Array:
     """A copy with rows of zeros added, up to a size."""
-    longer = np.zeros((size, *values.shape[1:]), values.dtype)
-    longer[: len(values)] = values
+    shape = (size, *values.shape[1:])
+    if (longer := lengthened(values, shape)) is None:
+        longer = np.zeros(shape, values.dtype)
+        longer[: len(values)] = values
+    return longer
+
+
+def appended(values: Array, more: Array) -> Array:
+    """Of the type of `values`."""
+    longer = padded(values, len(values) + len(more))
+    longer[len(values) :] = more
     return longer
 
 
@@ -75,9 +86,10 @@ def encode(values: Array) -> tuple[Array, Array]:
 def find(keys: Array, wanted: Array) -> Array:
     """The place of each wanted value among distinct keys, or -1."""
     places = pl.DataFrame({"key": keys, "place": np.arange(len(keys), dtype=np.int32)})
-    found = pl.DataFrame({"key": wanted.astype(keys.dtype, copy=False)}).join(
-        places, on="key", how="left", maintain_order="left"
-    )
+    asked = pl.Series("key", wanted.astype(keys.dtype, copy=False))
+    if 8 * len(wanted) < len(keys):  # The join would hash all the keys.
+        places = places.filter(places["key"].is_in(asked.implode()))
+    found = asked.to_frame().join(places, on="key", how="left", maintain_order="left")
     return found["place"].fill_null(-1).to_numpy(writable=True)
 
 

@@ -13,8 +13,6 @@ from learners.corpus.loading import live_documents, load
 from learners.corpus.store import Store
 
 FEWEST_KEPT = 1_000_000  # tokens; a smaller corpus is indexed in a few seconds
-MOST_RECENT = 0.05  # of the kept index's tokens; with more recent text than this, all is weighed afresh
-
 OPENING = 100  # characters
 
 
@@ -78,7 +76,7 @@ def _from_kept(
     index, precedent = found
     recent = documents.filter(~pl.col("key").is_in(index.stream.keys))
     removed = len(documents) - len(recent) < len(index.stream.keys)
-    if removed or recent["tokens"].sum() > MOST_RECENT * len(index.stream.word):
+    if removed or recent["tokens"].sum() > kept.MOST_RECENT * len(index.stream.word):
         return None
     if len(recent):
         report("Indexing the new text")

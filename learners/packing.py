@@ -16,20 +16,24 @@ import polars as pl
 from scipy import sparse
 
 from learners.arrays import Array, Matrix
+from learners.mapping import MappedFile
 
 ALIGNMENT = 64
 Record = TypeVar("Record")
 
 
-def pack(record: object, file: BinaryIO, common: Sequence[object] = ()) -> None:
-    """`common` are things that the reader has too. They are written as their numbers."""
+def pack(record: object, file: BinaryIO, common: Sequence[object] = (), room: float = 0) -> None:
+    """`common` are things that the reader has too. They are written as their numbers.
+
+    Each array is followed by zeros, as many as the share `room` of its size, into which a copy of it can grow.
+    """
     known: dict[int, object] = {id(each): number for number, each in enumerate(common)}
 
-    def place(values: Array) -> tuple[int, str, tuple[int, ...]]:
+    def place(values: Array) -> tuple[int, str, tuple[int, ...], int]:
         file.write(bytes(-file.tell() % ALIGNMENT))
         start = file.tell()
         file.write(np.ascontiguousarray(values).reshape(-1).view(np.uint8).data)
-        return start, values.dtype.str, values.shape
+        return start, values.dtype.str, values.shape, file.seek(int(room * values.nbytes), io.SEEK_CUR)
 
     def encode(value: Any) -> object:
         if isinstance(value, np.generic):
@@ -50,11 +54,15 @@ def pack(record: object, file: BinaryIO, common: Sequence[object] = ()) -> None:
 
 def unpack(source: Path | bytes, kind: type[Record], common: Sequence[object] = ()) -> Record:
     """The record outlives its file. Only the parts that are used take memory, which processes on one host share."""
-    whole = np.asarray(np.memmap(source, mode="r")) if isinstance(source, Path) else np.frombuffer(source, np.uint8)
+    file = MappedFile(source) if isinstance(source, Path) else source
+    whole = np.frombuffer(file, np.uint8) if isinstance(file, bytes) else file.content
 
-    def array(start: int, dtype: str, shape: list[int]) -> Array:
+    def array(start: int, dtype: str, shape: list[int], end: int = 0) -> Array:
         # Each has a buffer of its own, since scipy copies any array that is a small part of another.
-        return np.frombuffer(whole.data[start:], dtype, prod(shape)).reshape(shape)
+        values = np.frombuffer(whole.data[start:], dtype, prod(shape)).reshape(shape)
+        if isinstance(file, MappedFile) and end > start + values.nbytes:
+            file.note_room(values, start, end)
+        return values
 
     def decode(wanted: type, value: Any) -> object:
         if isinstance(value, int):

@@ -8,7 +8,7 @@ found in the earlier catalogue, or added to its end.
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, distinct, encode, find, padded
+from learners.arrays import Array, appended, distinct, encode, find, padded
 from learners.concepts.catalogue import Catalogue, Mentions
 from learners.concepts.known import Known, Precedent
 from learners.concepts.naming import Naming
@@ -46,11 +46,11 @@ def extend(earlier: Index, precedent: Precedent, stream: Stream, naming: Naming)
         earlier.store,
         stream,
         _merged(earlier.concepts, found, row),
-        Mentions(*map(np.append, vars(earlier.mentions).values(), vars(mentions).values())),
+        Mentions(*map(appended, vars(earlier.mentions).values(), vars(mentions).values())),
         Chunks(
             stream,
-            np.append(earlier.chunks.start, chunks.start[first_chunk:] + moved),
-            np.append(earlier.chunks.end, chunks.end[first_chunk:] + moved),
+            appended(earlier.chunks.start, chunks.start[first_chunk:] + moved),
+            appended(earlier.chunks.end, chunks.end[first_chunk:] + moved),
         ),
         Definitions(*map(np.append, earlier.definitions, (thing + moved, head + moved, wording))),
         np.append(earlier.topic, row[topic]),

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from learners.arrays import Array, paired, rank_within
+from learners.arrays import Array, appended, padded, paired, rank_within
 from learners.concepts.catalogue import Catalogue, Mentions
 from learners.corpus.chunks import Chunks
 from learners.corpus.definitions import Definitions
@@ -71,8 +71,11 @@ class Index:
 
 def principal(index: Index) -> Array:
     """By its last token, the longest mention that ends there; -1 elsewhere."""
-    mentions, at = index.mentions, np.full(len(index.stream.word), -1, np.int32)
-    at[mentions.end[::-1] - 1] = np.arange(len(mentions), dtype=np.int32)[::-1]  # The earliest is written last.
+    before = index.earlier.principal if index.earlier else np.zeros(0, np.int32)
+    at, done = padded(before, len(index.stream.word)), len(index.earlier.mentions) if index.earlier else 0
+    at[len(before) :] = -1
+    # The earliest is written last.
+    at[index.mentions.end[done:][::-1] - 1] = np.arange(done, len(index.mentions), dtype=np.int32)[::-1]
     return at
 
 
@@ -82,7 +85,7 @@ def prose(index: Index) -> Array:
     start, sentence = index.mentions.start[done:], index.mentions.sentence[done:]
     bare_title = (stream.start[start] < 0) & (index.topic[stream.document[sentence]] >= 0)
     found = done + np.flatnonzero(stream.fresh[sentence] & ~stream.has(Mark.CELL, start) & ~bare_title)
-    return np.concatenate([index.earlier.prose if index.earlier else found[:0], found], dtype=np.int32)
+    return appended(index.earlier.prose, found) if index.earlier else found.astype(np.int32)
 
 
 def sample(index: Index) -> Array:
@@ -93,4 +96,4 @@ def sample(index: Index) -> Array:
     concept = mentions.concept[offered]
     repeat = rank_within(paired(concept, index.stream.document[mentions.sentence[offered]]))
     room = MOST_MENTIONS - np.bincount(mentions.concept[taken], minlength=len(index))
-    return np.append(taken, offered[rank_within(concept, -(repeat // 8)) < room[concept]])
+    return appended(taken, offered[rank_within(concept, -(repeat // 8)) < room[concept]])

@@ -20,19 +20,22 @@ from learners.concepts.known import Precedent
 from learners.concepts.naming import Naming
 from learners.corpus.chunks import Chunks
 from learners.corpus.definitions import Definitions
-from learners.corpus.index import Index, prose, sample
+from learners.corpus.index import Index, principal, prose, sample
 from learners.corpus.phrases import Spans
 from learners.corpus.store import Store
 from learners.corpus.stream import Stream
 from learners.packing import pack, unpack
 from learners.views.contexts import Contexts, contexts
 from learners.views.embeddings import Embedding, topics, usage
+from learners.views.spellings import Spellings, spellings
 
+MOST_RECENT = 0.05  # of its tokens; with more recent text than this, all is weighed afresh
 FOLDER = "index"
 ORDERS = f"{FOLDER}/orders/"
 """Where workers pass each other what they make of the index, while an iteration lasts."""
 _ARRAYS, _LIST = ".arrays", ".parquet"
-_SOURCES = ("arrays.py", "packing.py", "corpus/*.py", "concepts/*.py", "views/contexts.py", "views/embeddings.py")
+_VIEW_SOURCES = ("views/contexts.py", "views/embeddings.py", "views/spellings.py")
+_SOURCES = ("arrays.py", "packing.py", "corpus/*.py", "concepts/*.py", *_VIEW_SOURCES)
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,10 @@ class _Record:
     definitions: Definitions
     topic: Array
     precedent: Precedent
-    views: tuple[Array, Array, Contexts, Embedding, Embedding]
+    views: tuple[Array, Array, Array, Contexts, Embedding, Embedding, Spellings]
 
 
-VIEWS = (prose, sample, contexts, usage, topics)
+VIEWS = (principal, prose, sample, contexts, usage, topics, spellings)
 """Those that are slow to build. Each knows how to extend its earlier self."""
 
 
@@ -60,7 +63,7 @@ def write(index: Index, precedent: Precedent, naming: Naming) -> None:
     with suppress(FileNotFoundError):  # Another process has erased the draft.
         store.files.write_table(name + _LIST, pl.DataFrame({"key": stream.keys}, {"key": pl.String}))
         with store.files.replacing(name + _ARRAYS) as file:
-            pack(record, file)
+            pack(record, file, room=2 * MOST_RECENT)
 
 
 def read(store: Store, naming: Naming) -> tuple[Index, Precedent] | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, best_of, blocks, encode, find, padded, ranges, shifted
+from learners.arrays import Array, appended, best_of, blocks, encode, find, padded, ranges, shifted
 from learners.corpus.lemmas import Lemmas, lemmatize
 from learners.corpus.lexicon import Tag, among
 from learners.corpus.parse import Cells, Mark
@@ -191,4 +191,4 @@ def _phrases(earlier: Spans, packed: list[Array], tag: Array) -> Spans:
     start = (ordered >> 4).astype(np.int32)
     end = start + (ordered & 15).astype(np.int32)
     nominal = among(tag[end - 1], Tag.NOUN, Tag.PLURAL, Tag.NAME, Tag.SYMBOL)
-    return Spans(np.append(earlier.start, start[nominal]), np.append(earlier.end, end[nominal]))
+    return Spans(appended(earlier.start, start[nominal]), appended(earlier.end, end[nominal]))

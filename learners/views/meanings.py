@@ -61,9 +61,10 @@ def kept_name_vectors(index: Index) -> Array:
 def _reduced(vectors: Array) -> Array:
     sample = vectors[:: 1 + len(vectors) // 50_000] / np.float32(_SCALE)
     middle = sample.sum(axis=0) / max(len(sample), 1)
-    directions = np.linalg.eigh((sample - middle).T @ (sample - middle))[1][:, -KEPT:]
+    sample -= middle
+    directions = np.ascontiguousarray(np.linalg.eigh(sample.T @ sample)[1][:, -KEPT:])
     reduced = np.empty((len(vectors), KEPT), np.float32)
-    for rows in blocks(len(vectors), 10_000):
+    for rows in blocks(len(vectors), 1000):
         reduced[rows] = (vectors[rows] / np.float32(_SCALE) - middle) @ directions
     return reduced
 

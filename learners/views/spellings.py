@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
+from scipy import sparse
 
 from learners.arrays import Matrix, tally
 from learners.corpus.index import Index
@@ -19,6 +19,18 @@ class Spellings:
 
 
 def spellings(index: Index) -> Spellings:
+    """The names that recent text adds have the features that the earlier ones have, and bring none of their own."""
+    earlier = index.earlier.view(spellings) if index.earlier else None
+    names = index.concepts.name[earlier.features.shape[0] if earlier else 0 :]
+    found = _features(names)
+    text = earlier.text if earlier else found.filter(pl.len().over("value") >= FEWEST_NAMES)["value"].unique().sort()
+    found = found.with_columns(pl.col("value").cast(pl.Enum(text), strict=False).to_physical()).drop_nulls()
+    features = tally(found["concept"].to_numpy(), found["value"].to_numpy(), (len(names), len(text)))
+    return Spellings(sparse.vstack([earlier.features, features], format="csr") if earlier else features, text)
+
+
+def _features(names: pl.Series) -> pl.DataFrame:
+    """Each `value` that a `concept` has."""
     name = pl.col("name")
     words = name.str.to_lowercase().str.split(" ")
     first, last, several = words.list.first(), words.list.last(), words.list.len() > 1
@@ -32,15 +44,5 @@ def spellings(index: Index) -> Spellings:
         **{f"prefix {size}": pl.when(last.str.len_chars() > size).then(last.str.head(size)) for size in (3, 5)},
         **{f"suffix {size}": pl.when(last.str.len_chars() > size).then(last.str.tail(size)) for size in (2, 3, 4, 5)},
     }
-    wide = index.concepts.name.to_frame("name").select(
-        **{kind: kind.rstrip(" 2345") + "=" + value for kind, value in kinds.items()}
-    )
-    long = (
-        wide.with_row_index("concept")
-        .unpivot(index="concept")
-        .drop_nulls()
-        .filter(pl.len().over("value") >= FEWEST_NAMES)
-    )
-    text = long["value"].unique().sort()
-    column = long["value"].cast(pl.Enum(text)).to_physical().to_numpy()
-    return Spellings(tally(long["concept"].to_numpy(), column.astype(np.int32), (len(index), len(text))), text)
+    wide = names.to_frame("name").select(**{kind: kind.rstrip(" 2345") + "=" + value for kind, value in kinds.items()})
+    return wide.with_row_index("concept").unpivot(index="concept").drop("variable").drop_nulls()

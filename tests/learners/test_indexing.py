@@ -8,6 +8,7 @@ from learners.corpus import directory, kept
 from learners.corpus.document import Document
 from learners.iteration import Learner
 from learners.views.embeddings import topic_vectors, usage_vectors
+from learners.views.spellings import spellings
 from tests.minds import label
 
 PARIS = [
@@ -121,6 +122,17 @@ def test_an_extension_does_not_depend_on_how_the_recent_text_came(mind, world):
             for name in (min(world.cities), world.painters[0])
         )
         assert (first.view(view)[size:] @ (city - painter) > 0).tolist() == [True] * 3
+
+
+def test_a_recent_name_is_spelled_with_the_features_of_the_earlier_ones(reader):
+    def features(name):
+        view = reader.index.view(spellings)
+        return set(view.text.gather(view.features[reader.index.concepts.meanings([name])[name]].indices))
+
+    before = features("Paris")
+    assert reopen(reader, "Zyxxyq is a city.") == ["Indexing the new text"]
+    assert features("Paris") == before
+    assert features("Zyxxyq") == {"shape=Xx", "case=capital", "words=1"}
 
 
 @pytest.mark.parametrize("text", ["12 34.", "Hello.", "It is."])
