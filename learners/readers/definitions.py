@@ -85,7 +85,7 @@ def subclasses(lesson: CategoryLesson) -> Array:
     general, seeds = view.concept[view.holders >= SEVERAL], lesson.subject[lesson.seed]
     particular = view.defined[seeds] & ~np.isin(seeds, general)
     if particular.sum() > 0.85 * len(seeds):
-        members = (lesson.examples > 0) | supported(index, expected)
+        members = (lesson.examples > 0) | (view.strength @ (expected == NOUN).astype(np.float32) > FIRMLY)
         sorts |= view.strength[members].power(2).sum(axis=0) >= SEVERAL
     return np.isin(np.arange(len(index)), view.concept[sorts])
 
