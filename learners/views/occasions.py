@@ -180,7 +180,7 @@ def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: 
     fit, place = np.maximum(subjects, objects), index.view(places_meant)
     meant = np.where((fit == 0) & (place >= 0), place, np.arange(len(index), dtype=np.int32))
     fit = fit[meant]
-    typed = index.prose[(fit > 0)[index.mentions.concept[index.prose]]]
+    typed = index.prose[(fit > 0)[index.view(_concepts_in_prose)]]
     # Of mentions that end together, as "renal failure" and "failure" do, the likeliest stands for all.
     typed = typed[
         best_of(
@@ -209,7 +209,7 @@ def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: 
     first, second = np.append(first[forward], first[backward]), np.append(second[forward], second[backward])
 
     chunk = mentions.chunk
-    heads = (chunk >= 0) & ~mentions.anaphor & (np.append(chunks.end, 0)[chunk] == mentions.end)
+    heads = (chunk >= 0) & ~mentions.anaphor & (chunks.end[chunk] == mentions.end)
     heads &= ~stream.says(TITLES, mentions.start - 1)
     own = Spans(np.where(heads, np.minimum(chunks.start[chunk], mentions.start), mentions.start), mentions.end)
     whole = Spans(
@@ -263,6 +263,10 @@ def find_occasions(index: Index, subjects: Array, objects: Array, *, symmetric: 
         listed=listed[kept],
         typed=(as_subject, as_object),
     )
+
+
+def _concepts_in_prose(index: Index) -> Array:
+    return index.mentions.concept[index.prose]
 
 
 def _with_topics(index: Index, mentions: Mentions, subjects: Array, objects: Array) -> Mentions:
