@@ -34,10 +34,11 @@ from learners.iteration import Learner
 from learners.ontology import Category, Ontology, Relation
 from learners.outcome import Finding, Outcome
 from learners.parts import PARTS
+from learners.settling import MOST_ITERATIONS, has_settled
 from learners.snapshot import Label, Referent, Snapshot
 
 TRIALS = ("first", "settled", "mean", "longer", "five", "wrong", "untethered", *PARTS)
-MOST_ITERATIONS, LONGER, SETTLED = 30, 50, 0.005
+LONGER = 50
 BANDS = ((0.2, 0.5), (0.5, 0.8), (0.8, 1.01))
 Rows = dict[str, list[dict[str, Any]]]
 
@@ -83,12 +84,12 @@ def snapshot_of(definition: dict[str, Any]) -> Snapshot:
 
 def iterations(learner: Learner, snapshot: Snapshot) -> Iterator[tuple[Outcome, bool]]:
     """Each outcome, and whether beliefs have settled."""
-    calm = 0
+    done = []
     while True:
         outcome = learner.iterate(snapshot)
         before, snapshot = snapshot.beliefs.keys(), following(snapshot, outcome)
-        calm = calm + 1 if len(snapshot.beliefs.keys() ^ before) < SETTLED * len(snapshot.beliefs) else 0
-        yield outcome, calm >= 2
+        done.append((len(snapshot.beliefs.keys() ^ before), len(snapshot.beliefs)))
+        yield outcome, has_settled(done)
         del outcome  # A worker does not hold it during the next iteration either.
 
 

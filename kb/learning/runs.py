@@ -4,18 +4,13 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from kb.jobs import leases
-from kb.models import Iteration, Job, Label, Run, State
+from kb.models import Job, Label, Run, State
 from learners.errors import InputError
-
-SETTLED_CHANGE = 0.005
-CALM_ITERATIONS = 2
-"""Beliefs have settled when under half a percent of them changed, twice running."""
-MOST_ITERATIONS = 30
-"""Some beliefs can trade places for ever, so a run ends here regardless."""
+from learners.settling import MOST_ITERATIONS, has_settled
 
 READING = ("read", "index")
 
@@ -107,11 +102,10 @@ def fail(state: State, job: Job, reason: str) -> None:
 
 def advance(state: State, run: Run, sequence: int) -> None:
     """After an iteration that saw the changes up to `sequence`, end its run or queue the next. Under the lock."""
-    done = run.iterations.count()
-    latest = run.iterations.order_by("-number")[:CALM_ITERATIONS]
-    if run.wanted is None and done >= CALM_ITERATIONS and all(map(_calm, latest)):
+    done = list(run.iterations.order_by("number").values_list(F("promoted") + F("demoted"), "believed"))
+    if run.wanted is None and has_settled(done):
         run.status = Run.Status.SETTLED
-    elif done >= (run.wanted or MOST_ITERATIONS):
+    elif len(done) >= (run.wanted or MOST_ITERATIONS):
         run.status = Run.Status.FINISHED
     elif not state.paused:
         _queue_iteration(run, due=timezone.now() + leases.HEAD_START)
@@ -123,10 +117,6 @@ def advance(state: State, run: Run, sequence: int) -> None:
 def is_on_its_last(run: Run) -> bool:
     """Whether the iteration under way is sure to end the run."""
     return run.iterations.count() + 1 >= (run.wanted or MOST_ITERATIONS)
-
-
-def _calm(iteration: Iteration) -> bool:
-    return iteration.promoted + iteration.demoted < SETTLED_CHANGE * max(iteration.believed, 1)
 
 
 def _queue_iteration(run: Run, due: datetime | None = None) -> None:
