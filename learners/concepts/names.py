@@ -184,9 +184,7 @@ def _has_title(stream: Stream, spans: Spans, ordinary: Array) -> Array:
 def _headings(stream: Stream, spans: Spans, name: Array, ordinary: Array) -> Array:
     """Mentions of what owes its capitals to a heading: "Auditing Packages", which prose says only to quote it."""
     sentence = stream.sentence[spans.start]
-    stopped = np.zeros(len(stream.opens), bool)
-    stopped[stream.sentence[stream.tag == Tag.STOP]] = True
-    heading = (~stopped & (np.diff(stream.opens, append=0) <= LONGEST_HEADING))[sentence]
+    heading = (~stream.stopped & (np.diff(stream.opens, append=0) <= LONGEST_HEADING))[sentence]
     cell, quoted = stream.has(Mark.CELL, spans.start), stream.mark & Mark.QUOTED.value != 0
     opening = np.maximum(spans.start - LONGEST_HEADING // 2, stream.opens[sentence])
     cited = any_within(quoted, opening, spans.start + 1) & any_within(

@@ -68,6 +68,13 @@ class Stream:
         return np.searchsorted(np.cumsum(self.sizes), self.opens, side="right").astype(np.int32)
 
     @cached_property
+    def stopped(self) -> Array:
+        """Which sentences have a full stop or the like, as headings and the items of lists do not."""
+        found = np.zeros(len(self.opens), bool)
+        found[np.searchsorted(self.opens, np.flatnonzero(self.tag == Tag.STOP)) - 1] = True
+        return found
+
+    @cached_property
     def numbers(self) -> dict[str, int]:
         """Each document's number, by its key."""
         return {key: number for number, key in enumerate(self.keys)}

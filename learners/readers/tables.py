@@ -18,7 +18,7 @@ from learners.views.lists import Lists, columns
 from learners.views.standing import spoken_of, standing
 
 FAMILY = "tables"
-FEWEST_MEMBERS = 3  # for a column with no telling heading; with one, a single member will do
+FEWEST_MEMBERS = 3  # for a column with no telling heading; with one, one or two will do
 OUTSIDER = 3.0  # members that one concept of an exclusive category cancels
 HEADED = 6.0  # members that a header with the category's noun counts for
 UNSURE = 1.5  # things of other kinds that every column is taken to hold
@@ -62,7 +62,9 @@ def precision(index: Index, category: Category, examples: Array, outsiders: Arra
         + 0.5 * unproven * (1 - 0.9 * headed)
         + UNSURE * (1 - 0.7 * headed)
     )
-    return chance * (members >= np.where(headed, 1, FEWEST_MEMBERS))
+    # Any list on a page about cities has that heading, its menu too.
+    bare = view.headings.str.starts_with("\n").to_numpy()
+    return chance * (members >= np.where(headed, 1 + bare, FEWEST_MEMBERS))
 
 
 def _cite(lesson: CategoryLesson, view: Lists, chance: Array, rows: Array) -> Citations:

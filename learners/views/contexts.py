@@ -15,6 +15,7 @@ from learners.corpus.phrases import Spans
 from learners.corpus.stream import Stream
 
 SHAPES = ((1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (0, 3), (1, 1))  # words to the left and to the right
+WORDLESS = (Tag.START, Tag.STOP, Tag.NUMBER, Tag.MARK)
 FEWEST_CONCEPTS = 3  # a pattern seen with fewer cannot carry anything from one concept to another
 
 
@@ -91,18 +92,21 @@ def _blanks(index: Index, mentions: Mentions) -> Spans:
 def _keys(stream: Stream, mentions: Mentions, blanks: Spans) -> Iterator[tuple[Array, Array]]:
     """For each shape: forty bits for the words around each blank, and whether they keep to one sentence."""
     usable = ~stream.says("its his her", mentions.start)
+    # "A.3. Linux Mint" is a heading like any other, and tells nothing of what it names.
+    told = stream.stopped[mentions.sentence]
     hashes = stream.lemmas.hashes[stream.lemmas.folded]
     hashes[stream.vocabulary["tag"] == Tag.NUMBER] = 1
     for before, after in SHAPES:
-        key, fits = np.zeros(len(usable), np.uint64), usable.copy()
+        key, fits, worded = np.zeros(len(usable), np.uint64), usable.copy(), told.copy()
         for at, inner in [(blanks.start - step, step < before) for step in range(1, before + 1)] + [
             (blanks.end + step, step < after - 1) for step in range(after)
         ]:
             key += hashes[stream.word[at]]
             key *= STEP
+            worded |= ~stream.is_(at, *WORDLESS)
             if inner:
                 fits &= ~stream.is_(at, Tag.START, Tag.STOP)
-        yield key >> np.uint64(24), fits
+        yield key >> np.uint64(24), fits & worded
 
 
 def _shared(key: Array, concept: Array) -> Array:

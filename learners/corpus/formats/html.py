@@ -29,11 +29,12 @@ _SUSPECT_TAGS = _NEVER_TEXT | {"sup", "header", "footer", "aside"}
 _PLAIN = frozenset({"img", "b", "br", "th", "-comment"})  # Never boilerplate, so their attributes go unread.
 _ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar", "dialog"})
 _BOILERPLATE = re.compile(
-    r"(?:^|\s)(?:(?:site|main|top|page|global|primary|vertical)[-_]?)?"
-    r"(?:nav|navbar|navbox|navigation|menu|footer|sidebar|breadcrumbs?|pagination|toc|cookies?|consent|share|social|"
-    r"ads?|advert|advertisement|newsletter|skip|references?|reflist|refbegin|footnote-ref|hatnote|dablink|rellink|"
-    r"noprint|metadata|sortkey|catlinks|printfooter|mw-editsection|mw-jump-link|sr-only|visually-hidden|geo-nondefault|"
-    r"geo-multi-punct)(?:[-_](?:bar|banner|notice|links?|buttons|menu|container|wrapper))?(?:\s|$)",
+    r"(?:^|\s)(?:(?:site|main|top|sub|side|doc|page|global|primary|vertical)[-_]?)?"
+    r"(?:nav|navbar|navbox|navheader|navfooter|navigation|menu|footer|sidebar|breadcrumbs?|pagination|toc|cookies?|"
+    r"consent|share|social|ads?|advert|advertisement|newsletter|skip|references?|reflist|refbegin|footnote-ref|"
+    r"hatnote|dablink|rellink|noprint|metadata|sortkey|catlinks|printfooter|mw-editsection|mw-jump-link|sr-only|"
+    r"visually-hidden|geo-nondefault|geo-multi-punct)"
+    r"(?:[-_](?:bar|banner|notice|links?|buttons|menu|container|wrapper))?(?:\s|$)",
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"\[.*\]|\(\w\)|[*†‡§]+")
