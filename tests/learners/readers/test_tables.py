@@ -1,3 +1,6 @@
+import pytest
+from msgspec.structs import replace
+
 from learners.corpus.document import Document, Span, Table
 
 UNKNOWN = ["Quorn", "Wexham", "Yarrow", "Jessop"]
@@ -26,3 +29,9 @@ def test_with_a_telling_header_one_known_member_will_do(mind, world):
 
 def test_a_list_that_mixes_exclusive_categories_is_not_trusted(mind, world):
     assert learn(mind, world, table([*list(world.cities)[:20], *world.painters[:8], *UNKNOWN]))[1] == set()
+
+
+@pytest.mark.parametrize(("known", "taught"), [(1, set()), (2, set(UNKNOWN))])
+def test_a_page_about_the_category_does_not_make_its_menu_a_list_of_members(mind, world, known, taught):
+    page = replace(table([*list(world.cities)[:known], *UNKNOWN]), title="Life in cities")
+    assert learn(mind, world, page)[1] == taught

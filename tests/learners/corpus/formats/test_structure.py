@@ -84,3 +84,9 @@ def test_headers_stack_and_banners_leave_the_table(add):
 
 def test_a_page_with_unclosed_tags_is_read_to_its_end(add):
     assert add("a.html", "<div class=sidebar><h1>Peru</h1>" + "<div>" * 3000 + "The end.")[0].text == "Peru\n\nThe end."
+
+
+@pytest.mark.parametrize("name", ["docnav", "sub-nav", "navheader"])
+def test_a_manual_loses_its_links_to_other_pages(add, name):
+    [document] = add("a.html", f'<ul class="{name}"><li>Prev<li>Home<li>Next</ul><p class="naval">It is here.</p>')
+    assert document.text == "It is here."
