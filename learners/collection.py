@@ -1,4 +1,4 @@
-"""Pausing the garbage collector while records are made by the hundred thousand."""
+"""Pausing the garbage collector while records, or modules, are made by the hundred thousand."""
 
 import gc
 from collections.abc import Iterator

@@ -21,6 +21,7 @@ from django.conf import settings
 from django.db import OperationalError, close_old_connections, connection
 from django.utils.module_loading import import_string
 
+from learners.collection import without_collection
 from learners.errors import InputError
 
 NICENESS = 5
@@ -76,9 +77,10 @@ def _serve(pipe: Connection, expected: Sequence[str], home: Path, store: str, da
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     settings.NELL_HOME, settings.NELL_STORE, settings.DATABASES["default"]["NAME"] = home, store, database
-    django.setup()
-    for work in expected:
-        import_string(work)
+    with without_collection():
+        django.setup()
+        for work in expected:
+            import_string(work)
     try:
         while True:
             pipe.send(_run(pipe, *pipe.recv()))
@@ -94,7 +96,9 @@ def _run(pipe: Connection, work: str, id: int, holder: str) -> Message:
     try:
         close_old_connections()
         if job := Job.objects.filter(pk=id, holder=holder).first():
-            import_string(work)(job, lambda step: pipe.send(Message("step", step)))
+            with without_collection():
+                function = import_string(work)
+            function(job, lambda step: pipe.send(Message("step", step)))
     except LeaseLostError:
         pass
     except InputError as error:

@@ -18,7 +18,7 @@ from kb.rulings import Catalogue, confidence
 from learners.outcome import Finding, Outcome
 from learners.snapshot import Claim
 
-BELIEF_TREMBLE = 0.1
+BELIEF_TREMBLE = 0.2
 """In log odds, since beliefs are ranked by differences near 1. Any change in the first two decimals also counts."""
 CANDIDATE_TREMBLE = 0.02
 

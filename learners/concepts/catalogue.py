@@ -11,7 +11,6 @@ from learners.arrays import Array
 from learners.corpus.lemmas import plain, singulars
 from learners.corpus.phrases import Spans
 from learners.outcome import Concept
-from learners.snapshot import concept_id
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,10 @@ class Catalogue:
     lead: Array
     """The concept that modifies its last word: "cisplatin" for "cisplatin therapy". Or -1."""
     aliases: pl.DataFrame
-    """Each `name` that the corpus uses for a `concept`, with its `count` and `key`, and if it is `merged` for good."""
+    """Each `name` that the corpus uses for a `concept`, with its `count` and `key`.
+
+    If it is merged for good, `absorbed` is the id that it would have had by itself.
+    """
     typed: Mapping[str, list[int]]
     """For names that people gave, the concepts that the corpus means by them, commonest first."""
 
@@ -65,9 +67,10 @@ class Catalogue:
     @cached_property
     def rows(self) -> dict[str, int]:
         """Each concept's row by its id, and by the ids that it absorbed."""
-        merged = self.aliases.filter("merged")
-        absorbed = {concept_id(name): row for name, row in merged.select("name", "concept").iter_rows()}
-        return absorbed | {id_: row for row, id_ in enumerate(self.ids)}
+        merged = self.aliases.drop_nulls("absorbed")
+        rows = dict(zip(merged["absorbed"].to_list(), merged["concept"].to_list(), strict=True))
+        rows.update(zip(self.ids, range(len(self)), strict=True))
+        return rows
 
     def meanings(self, names: list[str]) -> dict[str, list[int]]:
         """The concepts that each name may mean, likeliest first: by its exact spelling if the corpus has that."""
@@ -83,13 +86,13 @@ class Catalogue:
         return dict(ranked.iter_rows()) | {name: self.typed[name] for name in names if name in self.typed}
 
     def records(self, rows: Array) -> list[Concept]:
-        names: dict[int, dict[str, bool]] = {row: {} for row in rows.tolist()}
+        names: dict[int, dict[str, str | None]] = {row: {} for row in rows.tolist()}
         aliases = self.aliases.filter(pl.col("concept").is_in(rows))
-        for name, row, merged in aliases.select("name", "concept", "merged").iter_rows():
-            names[row][name] = merged
+        for name, row, own_id in aliases.select("name", "concept", "absorbed").iter_rows():
+            names[row][name] = own_id
         concepts = []
         for row, name, sense in zip(rows.tolist(), self.name.gather(rows), self.sense.gather(rows), strict=True):
-            absorbed = {concept_id(other) for other, merged in names[row].items() if merged} - {self.ids[row]}
+            absorbed = set(filter(None, names[row].values())) - {self.ids[row]}
             every = (name, *sorted(names[row].keys() - {name}))
             concepts.append(Concept(self.ids[row], name, sense, every, int(self.count[row]), tuple(sorted(absorbed))))
         return concepts

@@ -85,6 +85,8 @@ def catalogue(things: Things, typed: Typed, kept: Array, counted: Array) -> tupl
     alias, aliased, times = count_pairs(names.name[named], row[thing][named])
     merged = row[things.canonical[alias]] == aliased
     base, lead = (np.where(part >= 0, row[things.canonical[part]], -1) for part in _parts(names))
+    spelled = text.gather(alias)
+    absorbed = [concept_id(name) if whole else None for name, whole in zip(spelled, merged.tolist(), strict=True)]
     return Catalogue(
         ids=table["id"].to_list(),
         name=table["name"],
@@ -96,7 +98,8 @@ def catalogue(things: Things, typed: Typed, kept: Array, counted: Array) -> tupl
         base=of_founder(base, -1),
         lead=of_founder(lead, -1),
         aliases=pl.DataFrame(
-            {"name": text.gather(alias), "concept": aliased, "count": times, "merged": merged, "key": names.keys[alias]}
+            {"name": spelled, "concept": aliased, "count": times, "absorbed": absorbed, "key": names.keys[alias]},
+            schema_overrides={"absorbed": pl.String},
         ),
         typed=_typed_meanings(typed.name_of, alias, aliased, times),
     ), row

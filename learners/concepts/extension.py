@@ -51,6 +51,7 @@ def extend(earlier: Index, precedent: Precedent, stream: Stream, naming: Naming)
             stream,
             appended(earlier.chunks.start, chunks.start[first_chunk:] + moved),
             appended(earlier.chunks.end, chunks.end[first_chunk:] + moved),
+            earlier.chunks.first,
         ),
         Definitions(*map(np.append, earlier.definitions, (thing + moved, head + moved, wording))),
         np.append(earlier.topic, row[topic]),

@@ -1,11 +1,11 @@
 """Chunks: the whole noun phrases of each sentence, which never overlap, and the lists that they form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from learners.arrays import Array, any_within, covered, last_true, ranges, shifted
+from learners.arrays import Array, any_within, appended, covered, last_true, ranges, shifted
 from learners.corpus.lexicon import Tag
 from learners.corpus.parse import Mark
 from learners.corpus.phrases import Spans
@@ -19,6 +19,8 @@ class Chunks:
     stream: Stream
     start: Array
     end: Array
+    earlier: Array = field(default_factory=lambda: np.zeros(0, np.int32))
+    """`first` for the chunks of the earlier documents, where that is known already."""
 
     def __len__(self) -> int:
         return len(self.start)
@@ -40,6 +42,9 @@ class Chunks:
     @cached_property
     def first(self) -> Array:
         """The first chunk of the list that each chunk stands in; itself, if it stands in none."""
+        if done := len(self.earlier):
+            rest = Chunks(self.stream, self.start[done:], self.end[done:])
+            return appended(self.earlier, done + rest.first) if len(rest) else self.earlier
         stream, gap = self.stream, shifted(self.before, 1) + 1 - self.end
         comma, conjunction = stream.is_(self.end, Tag.COMMA), stream.says("and or and/or nor", self.end + (gap == 2))
         closed = conjunction & ((gap == 1) | ((gap == 2) & comma))

@@ -41,6 +41,8 @@ class Index:
         """While this one is being made, the index that it extends. Its tokens, mentions and concepts come first."""
         self.origin: str = earlier.origin if earlier else ""
         """The file of the store that it was mapped from, or extends, if any."""
+        self.founded: int = earlier.founded if earlier else len(concepts)
+        """How many of its concepts were there before any recent text."""
         self.views: dict[object, Any] = {}
 
     def __len__(self) -> int:

@@ -6,11 +6,11 @@ made them. Losing them costs only time. They hold the words of those documents, 
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -21,21 +21,24 @@ from learners.concepts.naming import Naming
 from learners.corpus.chunks import Chunks
 from learners.corpus.definitions import Definitions
 from learners.corpus.index import Index, principal, prose, sample
-from learners.corpus.phrases import Spans
 from learners.corpus.store import Store
 from learners.corpus.stream import Stream
 from learners.packing import pack, unpack
 from learners.views.contexts import Contexts, contexts
 from learners.views.embeddings import Embedding, topics, usage
 from learners.views.spellings import Spellings, spellings
+from learners.views.standing import spread
 
 MOST_RECENT = 0.05  # of its tokens; with more recent text than this, all is weighed afresh
 FOLDER = "index"
 ORDERS = f"{FOLDER}/orders/"
 """Where workers pass each other what they make of the index, while an iteration lasts."""
 _ARRAYS, _LIST = ".arrays", ".parquet"
-_VIEW_SOURCES = ("views/contexts.py", "views/embeddings.py", "views/spellings.py")
+_ROOM = 2 * MOST_RECENT
+_VIEW_SOURCES = [f"views/{name}.py" for name in ("contexts", "embeddings", "meanings", "spellings", "standing")]
 _SOURCES = ("arrays.py", "packing.py", "corpus/*.py", "concepts/*.py", *_VIEW_SOURCES)
+
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -43,19 +46,21 @@ class _Record:
     stream: Stream
     concepts: Catalogue
     mentions: Mentions
-    chunks: Spans
+    chunks: tuple[Array, Array, Array]
     definitions: Definitions
     topic: Array
     precedent: Precedent
-    views: tuple[Array, Array, Array, Contexts, Embedding, Embedding, Spellings]
+    views: tuple[Array, Array, Array, Array, Contexts, Embedding, Embedding, Spellings]
 
 
-VIEWS = (principal, prose, sample, contexts, usage, topics, spellings)
+VIEWS = (principal, prose, sample, spread, contexts, usage, topics, spellings)
 """Those that are slow to build. Each knows how to extend its earlier self."""
 
 
 def write(index: Index, precedent: Precedent, naming: Naming) -> None:
-    store, stream, chunks = index.store, index.stream, Spans(index.chunks.start, index.chunks.end)
+    store, chunks = index.store, (index.chunks.start, index.chunks.end, index.chunks.first)
+    vocabulary = index.stream.vocabulary
+    stream = replace(index.stream, vocabulary=replace(vocabulary, earlier=vocabulary.described))
     views: Any = tuple(index.view(view) for view in VIEWS)
     record = _Record(stream, index.concepts, index.mentions, chunks, index.definitions, index.topic, precedent, views)
     name = _prefix(naming) + _digest("".join(stream.keys).encode())
@@ -63,7 +68,7 @@ def write(index: Index, precedent: Precedent, naming: Naming) -> None:
     with suppress(FileNotFoundError):  # Another process has erased the draft.
         store.files.write_table(name + _LIST, pl.DataFrame({"key": stream.keys}, {"key": pl.String}))
         with store.files.replacing(name + _ARRAYS) as file:
-            pack(record, file, room=2 * MOST_RECENT)
+            pack(record, file, room=_ROOM)
 
 
 def read(store: Store, naming: Naming) -> tuple[Index, Precedent] | None:
@@ -73,6 +78,19 @@ def read(store: Store, naming: Naming) -> tuple[Index, Precedent] | None:
             with suppress(FileNotFoundError), store.files.fetched(name) as path:
                 return _restored(store, name, unpack(path, _Record))
     return None
+
+
+def beside(index: Index, part: str, kind: type[Part], build: Callable[[], Part]) -> Part:
+    """What follows from the kept index but cannot be made with it. It is built once, and goes when the index does."""
+    if not index.origin:
+        return build()
+    files, name = index.store.files, f"{index.origin}.{part}"
+    with suppress(FileNotFoundError), files.fetched(name) as path:
+        return unpack(path, kind)
+    built = build()
+    with suppress(FileNotFoundError), files.replacing(name) as file:
+        pack(built, file, room=_ROOM)
+    return built
 
 
 def erase_unless_within(store: Store, live: Callable[[], Iterable[str]]) -> None:

@@ -1,7 +1,7 @@
 """Text to tokens: one regular expression finds them, and all else is decided once for each distinct word."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,8 @@ class Vocabulary:
     """Distinct words, with what the lexicon says of each."""
 
     words: pl.Series = field(default_factory=lambda: pl.Series([""]))
+    earlier: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """The first rows of `described`, where those are known already."""
 
     def __len__(self) -> int:
         return len(self.words)
@@ -44,7 +46,8 @@ class Vocabulary:
 
     @cached_property
     def described(self) -> pl.DataFrame:
-        return lexicon.describe(self.words)
+        rest = lexicon.describe(self.words[len(self.earlier) :])
+        return pl.concat([self.earlier, rest], rechunk=True) if len(self.earlier) else rest
 
     def matching(self, pattern: str) -> Array:
         return self._remember(pattern, lambda: self.words.str.contains(pattern))
@@ -70,7 +73,7 @@ class Vocabulary:
     def extended(self, words: pl.Series) -> "Vocabulary":
         """These words keep their places, and the new ones follow in alphabetical order."""
         words = words.unique()
-        return Vocabulary(pl.concat([self.words, words.filter(self.ids(words) < 0).sort()], rechunk=True))
+        return replace(self, words=pl.concat([self.words, words.filter(self.ids(words) < 0).sort()], rechunk=True))
 
     @cached_property
     def _hashes(self) -> Array:

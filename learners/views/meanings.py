@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import polars as pl
 
-from learners.arrays import Array, blocks, find, unit_rows
+from learners.arrays import Array, appended, blocks, find, unit_rows
 from learners.cores import across_cores
+from learners.corpus import kept
 from learners.corpus.index import Index
 from learners.corpus.store import Store
 from learners.packing import pack, unpack
@@ -45,46 +46,67 @@ class _Slice(NamedTuple):
     vectors: Array
 
 
+class _Reduced(NamedTuple):
+    """Vectors along the directions in which their names differ most."""
+
+    vectors: Array
+    middle: Array
+    directions: Array
+
+
 def name_vectors(index: Index) -> Array:
-    """Each concept's vector, along the directions in which this corpus's names differ most."""
-    return _reduced(embed(index.store, index.concepts.name))
+    """Each concept's. Those that recent text adds lie along the directions of the earlier ones."""
+    asked = index.concepts.name.str.to_lowercase()
+    return _reduced(index, asked, embed(index.store, asked))
 
 
 def kept_name_vectors(index: Index) -> Array:
-    """The same, for a worker that only helps, and so must leave the store's vectors as they are."""
+    """The same, for a worker that only helps, and so must leave the store's slices as they are."""
     asked, slices = index.concepts.name.str.to_lowercase(), _kept(index.store)
     if _lacking(asked, [each.texts for each in slices]):
         raise FileNotFoundError(FOLDER)
-    return _reduced(_gathered(asked, slices))
+    return _reduced(index, asked, slices)
 
 
-def _reduced(vectors: Array) -> Array:
+def _reduced(index: Index, asked: pl.Series, slices: list[_Slice]) -> Array:
+    earlier, recent = asked[: index.founded], asked[index.founded :]
+    fitted = kept.beside(index, "names", _Reduced, lambda: _fit(gathered(earlier, slices)))
+    if not len(recent):
+        return fitted.vectors
+    return appended(fitted.vectors, _along(gathered(recent, slices), fitted.middle, fitted.directions))
+
+
+def _fit(vectors: Array) -> _Reduced:
     sample = vectors[:: 1 + len(vectors) // 50_000] / np.float32(_SCALE)
     middle = sample.sum(axis=0) / max(len(sample), 1)
     sample -= middle
     directions = np.ascontiguousarray(np.linalg.eigh(sample.T @ sample)[1][:, -KEPT:])
+    return _Reduced(_along(vectors, middle, directions), middle, directions)
+
+
+def _along(vectors: Array, middle: Array, directions: Array) -> Array:
     reduced = np.empty((len(vectors), KEPT), np.float32)
     for rows in blocks(len(vectors), 1000):
         reduced[rows] = (vectors[rows] / np.float32(_SCALE) - middle) @ directions
     return reduced
 
 
-def embed(store: Store, texts: pl.Series) -> Array:
-    """The store keeps the vectors of these texts and no others, so a removed document leaves no name behind."""
-    asked, slices = texts.str.to_lowercase(), _kept(store)
+def embed(store: Store, asked: pl.Series) -> list[_Slice]:
+    """Of names in lower case. The store keeps these and no others, so a removed document leaves no name behind."""
+    slices = _kept(store)
     if lacking := _lacking(asked, [each.texts for each in slices]):
         _model()
         slices += across_cores(partial(_make, store), lacking)
     names = asked.unique(maintain_order=True)
     if sum(len(each.texts) for each in slices) > len(names) or len(slices) > MOST_FILES:
-        slices = [_Slice(names, _gathered(names, slices))]
+        slices = [_Slice(names, gathered(names, slices))]
         merged = _keep(store, slices[0])
         store.files.delete(name for name in store.files.names(FOLDER) if name != merged)
     store.files.delete(_files(store, _ORDER))
-    return _gathered(asked, slices)
+    return slices
 
 
-def _gathered(asked: pl.Series, slices: list[_Slice]) -> Array:
+def gathered(asked: pl.Series, slices: list[_Slice]) -> Array:
     hashes, vectors = asked.hash().to_numpy(), np.empty((len(asked), DIMENSIONS), np.int8)
     for known, part in slices:
         row = find(known.hash().to_numpy(), hashes)

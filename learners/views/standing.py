@@ -6,7 +6,7 @@ believed. Among concepts seen once, all views are dim and every boundary blurs: 
 
 import numpy as np
 
-from learners.arrays import Array, count_pairs
+from learners.arrays import Array, count_pairs, padded
 from learners.corpus.index import Index
 from learners.corpus.parse import Mark
 from learners.views.kinds import kinds
@@ -21,8 +21,10 @@ def standing(index: Index) -> Array:
 
 def spread(index: Index) -> Array:
     """In how many documents each concept is mentioned."""
-    mentions = index.mentions
-    return np.bincount(count_pairs(mentions.concept, index.stream.document[mentions.sentence])[0], minlength=len(index))
+    mentions = index.mentions.take(slice(len(index.earlier.mentions) if index.earlier else 0, None))
+    concept = count_pairs(mentions.concept, index.stream.document[mentions.sentence])[0]
+    found = np.bincount(concept, minlength=len(index))
+    return found + padded(index.earlier.view(spread), len(index)) if index.earlier else found
 
 
 def spoken_of(index: Index) -> Array:

@@ -5,10 +5,15 @@ import pytest
 
 from learners import indexing
 from learners.corpus import directory, kept
+from learners.corpus.chunks import Chunks
 from learners.corpus.document import Document
+from learners.corpus.index import Index, principal
+from learners.corpus.tokens import Vocabulary
 from learners.iteration import Learner
+from learners.views import meanings
 from learners.views.embeddings import topic_vectors, usage_vectors
 from learners.views.spellings import spellings
+from learners.views.standing import spread
 from tests.minds import label
 
 PARIS = [
@@ -133,6 +138,32 @@ def test_a_recent_name_is_spelled_with_the_features_of_the_earlier_ones(reader):
     assert reopen(reader, "Zyxxyq is a city.") == ["Indexing the new text"]
     assert features("Paris") == before
     assert features("Zyxxyq") == {"shape=Xx", "case=capital", "words=1"}
+
+
+def test_what_an_extension_carries_over_is_what_it_would_work_out(reader, world):
+    reopen(reader, f"Trains run to Quorn, Paris and {min(world.cities)}.", "Zyxxyq hums.")
+    index = reader.index
+    stream, chunks = index.stream, Chunks(index.stream, index.chunks.start, index.chunks.end)
+    plain = Index(index.store, stream, index.concepts, index.mentions, chunks, index.definitions, index.topic)
+    assert np.array_equal(index.chunks.first, chunks.first)
+    assert stream.vocabulary.described.equals(Vocabulary(stream.vocabulary.words).described)
+    assert all(np.array_equal(index.view(view), plain.view(view)) for view in (principal, spread))
+
+
+def test_names_keep_their_vectors_when_text_is_added_and_when_the_store_loses_them(reader, monkeypatch):
+    def model(texts):
+        return np.array([np.random.default_rng([*text.encode()]).integers(-40, 40, 384) for text in texts], np.int8)
+
+    monkeypatch.setattr(meanings, "_model", lambda: None)
+    monkeypatch.setattr(meanings, "_run", model)
+    before = reader.index.view(meanings.name_vectors)
+    reopen(reader, "Quorn is a city.")
+    after = reader.index.view(meanings.name_vectors)
+    assert len(after) == len(reader.index) > len(before) and after[-1].any()
+    assert np.array_equal(after[: len(before)], before)
+    reader.store.files.delete([f"{reader.index.origin}.names"])
+    reopen(reader)
+    assert np.array_equal(reader.index.view(meanings.name_vectors), after)
 
 
 @pytest.mark.parametrize("text", ["12 34.", "Hello.", "It is."])

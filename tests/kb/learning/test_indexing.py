@@ -23,6 +23,10 @@ TEXTS = [f"Town{number} is a city by the lake. People like it there." for number
 NAMES = pl.Series([f"name {number}" for number in range(25)])
 
 
+def embed(store, names):
+    return meanings.gathered(names, meanings.embed(store, names))
+
+
 def add(path, text):
     path.write_text(text)
     add_path(path)
@@ -94,10 +98,10 @@ def test_names_get_the_same_vectors_whoever_embeds_them_and_each_only_once(db, m
     leases.finish(job)
     orders.finish(lambda step: None)
     assert not Job.objects.open().exists()
-    vectors = meanings.embed(store, NAMES)
+    vectors = embed(store, NAMES)
     assert model == [10, 10, 5]
     assert vectors[:, 0].tolist() == list(range(25))
-    assert np.array_equal(vectors, meanings.embed(Store(tmp_path), NAMES))
+    assert np.array_equal(vectors, embed(Store(tmp_path), NAMES))
 
 
 def test_a_slice_whose_job_failed_is_embedded_by_the_iteration(db, model, tmp_path):
@@ -105,7 +109,7 @@ def test_a_slice_whose_job_failed_is_embedded_by_the_iteration(db, model, tmp_pa
     orders = order(NAMES)
     leases.finish(leases.claim(Job.objects.earliest("pk").pk), Job.Status.FAILED)
     orders.finish(lambda step: None)
-    assert np.array_equal(meanings.embed(store, NAMES), meanings.embed(Store(tmp_path), NAMES))
+    assert np.array_equal(embed(store, NAMES), embed(Store(tmp_path), NAMES))
     assert not any(name.endswith(".order") for name in store.files.names(meanings.FOLDER))
 
 
@@ -113,7 +117,7 @@ def test_orders_that_an_interrupted_iteration_left_are_filled_as_they_were_cut(d
     store = corpus_store()
     order(NAMES[15:])
     order(NAMES).finish(lambda step: None)
-    assert meanings.embed(store, NAMES)[15:, 1].tolist() == [15] * 10
+    assert embed(store, NAMES)[15:, 1].tolist() == [15] * 10
 
 
 def test_titles_are_embedded_before_the_concepts_are_found_and_not_again(corpus, model, tmp_path, monkeypatch):
@@ -136,8 +140,8 @@ def test_the_store_keeps_few_files_of_vectors_and_no_name_that_has_gone(model, m
     monkeypatch.setattr(meanings, "MOST_FILES", 3)
     store = corpus_store()
     for size in range(1, 9):
-        before = meanings.embed(store, NAMES[:size])
+        before = embed(store, NAMES[:size])
         assert len(store.files.names(meanings.FOLDER)) <= 4
-    assert np.array_equal(meanings.embed(store, NAMES[1:8]), before[1:])
+    assert np.array_equal(embed(store, NAMES[1:8]), before[1:])
     (name,) = store.files.names(meanings.FOLDER)
     assert b"name 1" in store.files.read(name) and b"name 0" not in store.files.read(name)
