@@ -38,7 +38,7 @@ from learners.corpus.formats import read
 from learners.corpus.store import Store
 
 DOCUMENTS = 6000
-REPEATS, SECONDS = 9, 8
+REPEATS, SECONDS = 9, 12
 """Each format is timed at least so often and so long. The quick ones lie close to their bound, and need more turns."""
 
 
@@ -96,11 +96,12 @@ def measure(case: Case, folder: Path) -> str:
 
     documents, store = read_all(), Store(folder / "store")
     words = sum(word != "|" for document in documents for word in document.text.split())
+    texts = [(document.text.encode(), document.title.encode()) for document in documents]
     library, reading, whole, plain = seconds(
         lambda: [case.parse(path.read_bytes()) for path in paths],
         read_all,
         lambda: store.write(read_all()),
-        lambda: store.write([Document(document.text, document.title) for document in documents]),
+        lambda: store.write([Document(text.decode(), title.decode()) for text, title in texts]),
     )
     allowed = 2 * library + plain
     rates = " | ".join(f"{words / taken / 1e6:.2f}" for taken in (library, reading, whole))
