@@ -20,7 +20,7 @@ VERDICT_FIRMNESS = (150, 5, 25)
 THRESHOLD = 0.85  # the probability at which a claim is believed, unless the user sets another
 STEEPER = 1.15  # under the threshold, unchecked odds fall so much faster
 CAUTION = 0.85  # the share of a checked candidate's shortfall from the threshold that is mere caution
-MOST_SHORTFALL = 3.1  # what falls short by more is simply unlikely
+MOST_SHORTFALL = 3.5  # what falls short by more is simply unlikely
 INERTIA = 0.45  # for a belief, so that claims at the threshold do not flicker
 ALONE = 0.6  # the most that one family of readers can make of a claim, as a probability
 
