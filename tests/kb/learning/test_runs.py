@@ -15,11 +15,11 @@ def knowledge(db):
     State.objects.update(documents=1)
 
 
-def finish_iteration(changed):
+def finish_iteration(changed, believed=1000):
     job, run = leases.claim(Job.objects.open().get().pk), runs.open_run()
     with State.locked() as state:
         state.iteration += 1
-        counts = {"believed": 1000, "candidates": 0, "promoted": changed, "demoted": 0}
+        counts = {"believed": believed, "candidates": 0, "promoted": changed, "demoted": 0}
         Iteration.objects.create(number=state.iteration, run=run, started=timezone.now(), **counts)
         leases.finish(job)
         runs.advance(state, run, state.sequence)
@@ -30,6 +30,12 @@ def test_beliefs_settle_when_under_half_a_percent_changed_twice_running():
     runs.start()
     assert [finish_iteration(changed) for changed in (1000, 4, 5, 4, 0)] == ["open"] * 4 + ["settled"]
     assert not Job.objects.open()
+
+
+def test_beliefs_that_only_flicker_settle_once_their_number_is_level():
+    runs.start()
+    sizes = (950, 965, 980, 995, 1000, 998, 1001, 1000)
+    assert [finish_iteration(15, believed) for believed in sizes] == ["open"] * 7 + ["settled"]
 
 
 def test_a_run_that_never_settles_stops_after_thirty():
